@@ -1,0 +1,1 @@
+"""How requests arrive: settings, pages, the API and commands. The rules live in sessions_app."""

@@ -1,0 +1,1 @@
+"""The desk's rules and data, a package per concern."""

@@ -1,0 +1,1 @@
+"""The gate: what an agent may do now, after approval, or never."""

@@ -1,0 +1,1 @@
+"""What every concern builds on: actors, scoping, refusals, transactions and secrets."""

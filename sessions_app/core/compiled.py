@@ -1,0 +1,115 @@
+"""Build a query once and run it many times.
+
+On a hot path the ORM spends far longer building SQL than the database spends running it. `@compiled` keeps the
+rule in the ORM, where every other caller shares it, and pays for the building once.
+"""
+
+from collections import namedtuple
+from collections.abc import Callable
+from dataclasses import replace
+from functools import wraps
+from operator import attrgetter
+from typing import Any, ParamSpec
+
+from django.db import connections
+from django.db.models import Expression, QuerySet, Value
+from django.db.models.sql import UpdateQuery
+
+from sessions_app.core.actors import Actor
+
+P = ParamSpec("P")
+ACTOR_IDS = ("tenant_id", "user_id", "agent_id")
+
+
+class Slot(Expression):
+    """Stands in for an argument while the query is built."""
+
+    def __init__(self, name: str, example: object, attribute: str = "") -> None:
+        super().__init__(output_field=Value(example).output_field)
+        self.name = name
+        self.read = attrgetter(attribute) if attribute else lambda value: value
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
+        return "%s", (self,)
+
+    def fill(self, arguments: dict[str, Any], database: Any) -> Any:
+        return self.output_field.get_db_prep_value(self.read(arguments[self.name]), database)
+
+
+class Statement:
+    def __init__(self, query: Any) -> None:
+        self.compiler = query.get_compiler("default")
+        self.sql, self.params = self.compiler.as_sql()
+
+    def bind(self, arguments: dict[str, Any], database: Any) -> list[Any]:
+        return [each.fill(arguments, database) if isinstance(each, Slot) else each for each in self.params]
+
+
+class Select(Statement):
+    def __init__(self, rows: Any) -> None:
+        super().__init__(rows.query)
+        columns = self.compiler.select[: self.compiler.col_count]
+        self.row: Any = namedtuple("Row", [name for _, _, name in columns])  # type: ignore[misc]
+        self.converters = self.compiler.get_converters([column for column, _, _ in columns])
+
+    def run(self, arguments: dict[str, Any]) -> list[Any]:
+        database = connections["default"]
+        with database.cursor() as cursor:
+            cursor.execute(self.sql, self.bind(arguments, database))
+            rows = cursor.fetchall()
+        return list(map(self.row._make, self.compiler.apply_converters(rows, self.converters)))
+
+
+class Update(Statement):
+    def __init__(self, change: tuple[Any, dict[str, Any]]) -> None:
+        rows, values = change
+        query = rows.query.chain(UpdateQuery)
+        query.add_update_values(values)
+        super().__init__(query)
+
+    def run(self, arguments: dict[str, Any]) -> int:
+        database = connections["default"]
+        with database.cursor() as cursor:
+            cursor.execute(self.sql, self.bind(arguments, database))
+            return int(cursor.rowcount)
+
+
+def compiled(build: Callable[P, QuerySet[Any, Any]]) -> Callable[P, list[Any]]:
+    """Decorate a function that returns a `values()` query. Call it with keywords; it returns named tuples.
+
+    The function runs once for each shape of its arguments. It may branch on a bool, on None and on an actor's role;
+    every other argument reaches it as a placeholder, good only for use in the query.
+    """
+    return _once_per_shape(build, Select)
+
+
+def compiled_update(build: Callable[P, tuple[QuerySet[Any], dict[str, Any]]]) -> Callable[P, int]:
+    """The same for a function that returns rows and the values to set on them. The call returns how many changed."""
+    return _once_per_shape(build, Update)
+
+
+def _once_per_shape(build: Callable[..., Any], statement: type[Select | Update]) -> Callable[..., Any]:
+    built: dict[tuple[Any, ...], Select | Update] = {}
+
+    @wraps(build)
+    def run(**arguments: Any) -> Any:
+        shape = (*arguments, *map(_shape, arguments.values()))
+        if shape not in built:
+            built[shape] = statement(build(**{name: _stand_in(name, value) for name, value in arguments.items()}))
+        return built[shape].run(arguments)
+
+    return run
+
+
+def _shape(value: object) -> object:
+    if isinstance(value, Actor):
+        return value.via, value.role, value.tenant_id is None, value.user_id is None, value.agent_id is None
+    return value if isinstance(value, bool) else type(value)
+
+
+def _stand_in(name: str, value: object) -> object:
+    if isinstance(value, Actor):
+        ids = {each: getattr(value, each) for each in ACTOR_IDS}
+        slots: dict[str, Any] = {each: Slot(name, example, each) for each, example in ids.items() if example}
+        return replace(value, label="", signed_in_at=None, **slots)
+    return value if value is None or isinstance(value, bool) else Slot(name, value)

@@ -1,0 +1,52 @@
+"""Inserts through one prepared statement, for the paths where `bulk_create` spends its time building SQL."""
+
+from functools import cache
+from typing import Any
+
+from django.db import connections
+from django.db.models import Model
+
+
+def insert(model: type[Model], rows: list[dict[str, Any]]) -> None:
+    """Store rows given as dicts with the same keys (`task_id`, not `task`). Fields left out take their defaults."""
+    if rows:
+        _plan(model, tuple(rows[0])).run(rows)
+
+
+class _Plan:
+    def __init__(self, model: type[Model], names: tuple[str, ...]) -> None:
+        database, meta = connections["default"], model._meta
+        fields: dict[str, Any] = {field.attname: field for field in meta.concrete_fields}
+        self.given = [fields.pop(name) for name in names]
+        omitted = [field for field in fields.values() if field is not meta.auto_field]
+        self.computed = [field for field in omitted if field.has_default() and callable(field.default)]
+        constant = [field for field in omitted if field not in self.computed]
+        self.constants = [field.get_db_prep_save(field.get_default(), database) for field in constant]
+
+        columns = [database.ops.quote_name(field.column) for field in (*self.given, *self.computed, *constant)]
+        marks = ", ".join(["%s"] * len(columns))
+        self.sql = f"INSERT INTO {database.ops.quote_name(meta.db_table)} ({', '.join(columns)}) VALUES ({marks})"
+
+    def run(self, rows: list[dict[str, Any]]) -> None:
+        database = connections["default"]
+        columns = [_prepared(field, [row[field.attname] for row in rows], database) for field in self.given]
+        columns += [_prepared(field, [field.default() for _ in rows], database) for field in self.computed]
+        values = [[*row, *self.constants] for row in zip(*columns, strict=True)]
+        with database.cursor() as cursor:
+            if len(values) == 1:
+                cursor.execute(self.sql, values[0])
+            else:
+                cursor.executemany(self.sql, values)
+
+
+_plan = cache(_Plan)
+
+
+def _prepared(field: Any, values: list[Any], database: Any) -> list[Any]:
+    """Convert a column for the database. Neighbouring rows often share a value, which is then converted once."""
+    column, last, ready = [], object(), None
+    for value in values:
+        if value is not last:
+            last, ready = value, field.get_db_prep_save(value, database)
+        column.append(ready)
+    return column

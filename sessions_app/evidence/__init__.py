@@ -1,0 +1,1 @@
+"""The record of each step that an agent took."""

@@ -1,0 +1,1 @@
+"""Changes that span concerns, such as ending a session or removing a member."""

@@ -1,0 +1,1 @@
+"""The context store: agents' working notes, kept apart by session."""

@@ -1,0 +1,1 @@
+"""What happens when an agent falls silent, and when it comes back."""

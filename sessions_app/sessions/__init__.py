@@ -1,0 +1,1 @@
+"""Sites, tasks, the logins that agents hold, and what became of them."""

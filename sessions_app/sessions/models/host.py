@@ -1,0 +1,14 @@
+from django.db import models
+
+from sessions_app.core.ids import new_id
+
+
+class Host(models.Model):
+    """A machine that runs hosted sessions' browsers. Hosts are the operator's, and serve every tenant."""
+
+    id = models.UUIDField(primary_key=True, default=new_id, editable=False)
+    name = models.CharField(max_length=60)
+    key_digest = models.CharField(max_length=64, unique=True)
+    url = models.CharField(max_length=280, blank=True)
+    capacity = models.PositiveIntegerField(default=0)
+    seen_at = models.DateTimeField(null=True)

@@ -1,0 +1,1 @@
+"""Organisations, their people, and the agents that act for them."""
