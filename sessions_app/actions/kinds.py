@@ -110,7 +110,8 @@ KINDS = {
     ),
     Kind.CHANGE_PASSWORD: KindInfo(Tier.DENIED, _("Sets, changes or resets an account's password or PIN.")),
     Kind.CHANGE_CARD: KindInfo(
-        Tier.DENIED, _("Adds, changes or removes a card or bank account that the account keeps, or makes it the default.")
+        Tier.DENIED,
+        _("Adds, changes or removes a card or bank account that the account keeps, or makes it the default."),
     ),
     Kind.CHANGE_ADDRESS: KindInfo(
         Tier.DENIED, _("Adds, changes or removes an address that the account keeps, or makes it the default.")
