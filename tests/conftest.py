@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 pytest_plugins = [
     "tests.support.browser",
+    "tests.support.shop",
 ]
 
 settings.register_profile(

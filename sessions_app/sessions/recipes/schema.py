@@ -31,6 +31,12 @@ class Csrf(Section):
     field: v.Text | None = None
     header: v.Header | None = None
 
+    @model_validator(mode="after")
+    def token_has_somewhere_to_go(self) -> Self:
+        if self.cookie and not (self.field or self.header):
+            raise ValueError("needs a field or a header to send the cookie's value in")
+        return self
+
 
 class Logout(Section):
     method: Annotated[Literal["GET", "POST", "PUT", "DELETE"], v.Upper] = "POST"
@@ -40,20 +46,21 @@ class Logout(Section):
     csrf: Csrf | None = None
 
 
-class StoredToken(Section):
-    storage_key: v.Text
+class Refresh(Section):
+    storage_key: v.Text | None = None
     json_path: v.Text | None = None
-
-
-class Refresh(StoredToken):
     path: v.PathOrUrl
     field: v.Text = "refresh_token"
     encoding: Literal["form", "json"] = "form"
     fields: v.Fields = {}
     refused_status: v.Statuses = [400, 401]
+    new_access_token: v.Text = "access_token"
+    new_refresh_token: v.Text = "refresh_token"
 
 
-class Bearer(StoredToken):
+class Bearer(Section):
+    storage_key: v.Text
+    json_path: v.Text | None = None
     header: v.Header = "Authorization"
     scheme: v.Header | Literal[""] = "Bearer"
     refresh: Refresh | None = None
@@ -66,6 +73,7 @@ class Tenant(Section):
     text: v.Template | None = None
     segment: v.PathTemplate | None = None
     fields: v.Names = []
+    switch: v.Path | None = None
 
     @model_validator(mode="after")
     def has_one_source(self) -> Self:

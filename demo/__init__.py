@@ -1,0 +1,1 @@
+"""A sandbox to try Session Desk in: a shop, and agents that work in it."""
