@@ -1,0 +1,40 @@
+"""Every conclusion that a check can reach, in the words that a person reads on the receipt."""
+
+from typing import Literal, NamedTuple
+
+Verdict = Literal["verified_gone", "still_valid", "inconclusive", "unverifiable"]
+
+
+class Finding(NamedTuple):
+    verdict: Verdict
+    detail: str
+
+    @property
+    def settled(self) -> bool:
+        """No later check can add anything, so the credential can be forgotten."""
+        return self.verdict in ("verified_gone", "unverifiable")
+
+    def about(self, subject: str) -> "Finding":
+        return self._replace(detail=self.detail.format(subject))
+
+
+GONE = Finding("verified_gone", "The login worked before logout, and the site refuses it now.")
+
+ACCEPTED = Finding("still_valid", "The site still accepts the old login. {}")
+REFRESHED = Finding("still_valid", "The old refresh token still gets a new login from the site. {}")
+
+NO_PROBE = Finding("unverifiable", "The site has no recipe with a probe, so the login could not be checked.")
+
+OPEN_TO_ANYONE = Finding("inconclusive", "The probe shows the signed-in text even without a login, so it cannot tell.")
+NOT_SIGNED_IN = Finding(
+    "inconclusive", "The site refused the login even before logout. It may never have signed in, or had signed out."
+)
+NO_CONTROL = Finding("inconclusive", "Before logout the probe got {}, without the signed-in text.")
+NO_ANSWER = Finding("inconclusive", "After logout the probe got {}, which is not the site's signed-out answer.")
+REFRESH_UNPROVED = Finding(
+    "inconclusive", "The site refuses the old login, but its refresh token could not be checked."
+)
+PROVIDER_REMAINS = Finding(
+    "inconclusive",
+    "The site refuses the old login, but the browser was also signed in at {}, which can sign it back in.",
+)
