@@ -1,0 +1,115 @@
+"""One task's use of one session."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import islice
+from typing import TYPE_CHECKING, Any, Unpack
+
+from sessiondesk.client.action import Action, OnWait
+from sessiondesk.client.attempt import Attempt
+from sessiondesk.client.login import Login, require_same_tenant
+from sessiondesk.client.notes import Notes
+from sessiondesk.client.operations import D, operation
+from sessiondesk.client.records import Facts, Record, Session, Whoami
+
+if TYPE_CHECKING:
+    from sessiondesk.client.task import Task
+
+STEPS_PER_BATCH = 100
+
+
+class Lease(Login[D]):
+    """`site_tenant` is the one that the caller named, and every action is checked against it."""
+
+    def __init__(self, task: Task[D], reply: Record, site_tenant: str | None) -> None:
+        self.task = task
+        self.id: str = reply["id"]
+        self._agent = task._wire
+        self.site_tenant = site_tenant
+        self.approval: Action[D] | None = Action(task._wire, reply["approval"]) if reply.get("approval") else None
+        self._context: str | None = None
+        self._overtaken: dict[str, Attempt[D]] = {}
+        self._renew(reply)
+
+    def __repr__(self) -> str:
+        return f"<Lease on {self.session.site} as {self.session.identity}>"
+
+    @property
+    def token(self) -> str:
+        return self._wire.token
+
+    @property
+    def notes(self) -> Notes[D]:
+        return Notes(self._wire)
+
+    def action(
+        self,
+        kind: str,
+        *,
+        url: str,
+        object: str | None = None,
+        amount: str | None = None,
+        reversible: bool | None = None,
+        site_tenant: str | None = None,
+        method: str | None = None,
+        timeout: float | None = None,
+        on_wait: OnWait | None = None,
+        **facts: Unpack[Facts],
+    ) -> Attempt[D]:
+        """A context manager whose block runs at once for a read, once after approval for a write, or not at all."""
+        shown = {"kind": kind, "url": url, "object": object, "amount": amount, "reversible": reversible}
+        details = {**facts, **shown, "method": method, "site_tenant": site_tenant or self.site_tenant}
+        return Attempt(self, details, timeout, on_wait)
+
+    @operation
+    async def whoami(self) -> Whoami:
+        """Look at where this login stands now. Later actions carry the `context` seen here."""
+        seen = Whoami(await self._wire.get("/whoami"))
+        self._context = seen.context
+        return seen
+
+    @operation
+    async def switched_to(self, site_tenant: str) -> Whoami:
+        """Say that the login now acts as another site tenant, which later actions are meant for. Voids approvals."""
+        if not self.session.hosted:  # the host reads it from the site
+            await self._wire.post("/site-tenant", {"site_tenant": site_tenant})
+        self.site_tenant = site_tenant
+        return await Lease.whoami(self)
+
+    @operation
+    async def request_sign_in(
+        self,
+        reason: str | None = None,
+        *,
+        wait: bool = True,
+        timeout: float | None = None,
+        on_wait: OnWait | None = None,
+    ) -> Action[D]:
+        """Ask the person to take over the hosted browser and sign in, and wait until they hand it back."""
+        request: Action[D] = Action(self.task._wire, await self._wire.post("/sign-in-requests", {"reason": reason}))
+        if wait:
+            await Action.wait(request, timeout, on_wait)
+        return request
+
+    @operation
+    async def record(self, steps: Iterable[Mapping[str, Any]]) -> None:
+        """Add steps to the task's evidence, in batches that are each stored once."""
+        remaining = iter(steps)
+        while batch := list(islice(remaining, STEPS_PER_BATCH)):
+            await self._wire.post("/steps", {"steps": batch})
+
+    def _renew(self, reply: Record) -> None:
+        self._wire = replace(self.task._wire, token=reply["token"])
+        self.session = Session(reply["session"])
+        self.may: list[str] = reply["may"]
+        self.cdp_url: str | None = reply.get("cdp_url")
+
+    async def _context_for(self, meant: str | None) -> str:
+        """A newer context is taken only along with proof that the login is where the caller means it to be."""
+        if meant is None:
+            return self._context or (await Lease.whoami(self)).context
+        seen = Whoami(await self._wire.get("/whoami"))
+        require_same_tenant(meant, seen.site_tenant)
+        return seen.context

@@ -1,0 +1,170 @@
+"""One instruction from a person: its leases, its heartbeat, and its way back after a crash."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from dataclasses import replace
+from typing import Any, Literal
+
+from sessiondesk.client.action import Action, OnWait, log
+from sessiondesk.client.lease import Lease
+from sessiondesk.client.operations import Block, D, operation
+from sessiondesk.client.records import Mode, Outcome, Record, TaskOutcome
+from sessiondesk.client.wire import Wire, segment
+from sessiondesk.errors import DeskError, NotFound, RateLimited, TaskFinished, Unauthenticated, Unreachable
+
+# Looks for an action's effect on the site: True if it is there, False if it certainly is not, None if it cannot tell.
+LookUp = Callable[[Action[Any]], bool | Awaitable[bool | None] | None]
+
+
+class Task(Block[D]):
+    """Opens when it is entered or first used. Leaving the block finishes it, which ends its isolated sessions."""
+
+    id: str
+    trace_id: str
+
+    def __init__(self, wire: Wire, heartbeat: float, begin: Callable[[Task[D]], Awaitable[None]]) -> None:
+        super().__init__(wire)
+        self.leases: list[Lease[D]] = []
+        self.last_checkpoint: Record | None = None
+        self.reauthenticate: Any = None
+        self._begin = begin
+        self._in_doubt: list[Action[D]] = []
+        self._interval = heartbeat
+        self._stop_heartbeat: Callable[[], object] | None = None
+        self._undelivered: dict[Action[D], Outcome | Literal["unknown"]] = {}
+        self._finished = False
+
+    @property
+    def traceparent(self) -> str | None:
+        """The W3C header that puts the agent's own requests in this task's trace."""
+        return self._wire.traceparent
+
+    @property
+    def unresolved(self) -> list[Action[D]]:
+        """Actions that started and have no result: those that `resume` found, and those whose block raised."""
+        return [action for action in self._in_doubt if action.state not in ("succeeded", "failed")]
+
+    @operation
+    async def open(self) -> Task[D]:
+        """Open without a `with` block. `finish` is then the caller's job."""
+        if self._stop_heartbeat is None:
+            await self._begin(self)
+            self._stop_heartbeat = self._wire.driver.every(self._interval, self._beat)
+        return self
+
+    @operation
+    async def lease(
+        self,
+        site: str,
+        *,
+        identity: str,
+        mode: Mode = "isolated",
+        site_tenant: str | None = None,
+        may: Iterable[str] | None = None,
+        ttl_seconds: int | None = None,
+        hosted: bool = False,
+        wait: bool = True,
+        on_wait: OnWait | None = None,
+    ) -> Lease[D]:
+        """Open a session, or join a shared one. Joining another agent's needs the person's approval."""
+        kinds = None if may is None else [may] if isinstance(may, str) else list(may)
+        login = {"site": site, "identity": identity, "mode": mode, "site_tenant": site_tenant}
+        reply = await self._post("leases", {**login, "may": kinds, "ttl_seconds": ttl_seconds, "hosted": hosted})
+        lease = Lease(self, reply, site_tenant)
+        self.leases.append(lease)
+        if not reply["token"]:  # the first reply was lost, and the desk keeps no token to repeat
+            await self._resume(self.id)
+        if lease.approval and wait:
+            await Action.wait(lease.approval, None, on_wait)
+        return lease
+
+    @operation
+    async def checkpoint(self, /, **state: Any) -> None:
+        """Keep what a later `Desk.resume` needs to carry on. Replaces the last checkpoint."""
+        await self._post("checkpoint", state)
+
+    @operation
+    async def settle(self, look_up: LookUp) -> None:
+        """Report what `look_up` finds of each unresolved action. What it cannot tell stays for the person to check."""
+        for action in self.unresolved:
+            found = await self._wire.driver.call(look_up, action)
+            if found is None:
+                continue
+            if not isinstance(found, bool):  # an empty list or string must not pass for "certainly not there"
+                raise TypeError(f"look_up must return True, False or None, not {type(found).__name__}.")
+            await Action.report(action, "succeeded" if found else "failed")
+
+    @operation
+    async def finish(self, outcome: TaskOutcome = "succeeded") -> None:
+        await Task.open(self)
+        if self._stop_heartbeat:
+            self._stop_heartbeat()
+        await self._redeliver()
+        await self._post("finish", {"outcome": outcome})
+        self._finished = True
+
+    async def _enter(self) -> None:
+        await Task.open(self)
+
+    async def _exit(self, error: BaseException | None) -> None:
+        # Never raises: that would hide the block's own error, or make work that was done look as if it had failed.
+        try:
+            if not self._finished:
+                await Task.finish(self, _outcome_of(error))
+        except TaskFinished:
+            log.info("Task %s had already been stopped.", self.id)
+        except DeskError as problem:
+            log.warning("Task %s could not be finished; its sessions will expire. %s", self.id, problem)
+
+    async def _post(self, what: str, body: Mapping[str, Any]) -> Any:
+        await Task.open(self)
+        return await self._wire.post(f"/tasks/{segment(self.id)}/{what}", body)
+
+    def _identify(self, reply: Record) -> None:
+        self.id, self.trace_id = reply["id"], reply["trace_id"]
+        self._wire = replace(self._wire, traceparent=f"00-{self.trace_id}-{secrets.token_hex(8)}-01")
+
+    async def _resume(self, task_id: str) -> None:
+        reply = await self._wire.post(f"/tasks/{segment(task_id)}/resume", repeat="freely")
+        self.last_checkpoint, self.reauthenticate = reply["checkpoint"], reply["reauthenticate"]
+        self._in_doubt = [Action(self._wire, action) for action in reply["unresolved"]]
+        held = {lease.id: lease for lease in self.leases}
+        for live in reply["leases"]:
+            if live["id"] in held:
+                held[live["id"]]._renew(live)
+            else:
+                self.leases.append(Lease(self, live, live.get("site_tenant")))
+
+    async def _beat(self) -> bool:
+        try:
+            await self._redeliver()
+            await self._wire.post(f"/tasks/{segment(self.id)}/heartbeat", repeat="freely")
+        except (TaskFinished, NotFound, Unauthenticated):
+            return False
+        except DeskError as problem:
+            log.warning("A heartbeat for task %s failed. %s", self.id, problem)
+        return True
+
+    async def _deliver(self, action: Action[D], outcome: Outcome | Literal["unknown"]) -> None:
+        """Report a block's result without raising, since an error here would read as "the write did not happen"."""
+        try:
+            await Action.report(action, outcome)
+        except (Unreachable, RateLimited) as problem:
+            self._undelivered[action] = outcome
+            log.warning("The result of action %s will go with the next heartbeat. %s", action.id, problem)
+        except DeskError as problem:
+            log.warning("The desk did not take the result of action %s. %s", action.id, problem)
+
+    async def _redeliver(self) -> None:
+        waiting, self._undelivered = self._undelivered, {}
+        for action, outcome in waiting.items():
+            if action.state == "running":  # or the caller has reported it since
+                await self._deliver(action, outcome)
+
+
+def _outcome_of(error: BaseException | None) -> TaskOutcome:
+    if error is None or (isinstance(error, SystemExit) and not error.code):
+        return "succeeded"
+    return "failed" if isinstance(error, Exception | SystemExit) else "cancelled"
