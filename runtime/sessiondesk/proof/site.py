@@ -12,6 +12,7 @@ from typing import Any
 
 import httpx
 
+from ..addresses import Address
 from .credential import Credential
 from .reply import Reply, dig
 
@@ -25,7 +26,7 @@ for _logger in ("httpx", "httpcore.http11"):
 _default_tls = cache(httpx.create_ssl_context)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Site:
     origin: str
     recipe: Mapping[str, Any]
@@ -33,6 +34,9 @@ class Site:
     verify: ssl.SSLContext | bool = True
     timeout: float = 10
     transport: httpx.BaseTransport | None = None
+
+    def __post_init__(self) -> None:
+        self.origin = Address.parse(self.origin).origin
 
     def url(self, path: str) -> httpx.URL:
         return httpx.URL(self.origin).join(path)
@@ -66,10 +70,12 @@ class Site:
         self, method: str, url: httpx.URL, credential: Credential, headers: Mapping[str, str], **body: Any
     ) -> Reply:
         """A failure is a reply with status 0. The error is dropped, since its text can quote a header."""
-        encoded = {name: value.encode() for name, value in {**self._headers(url, credential), **headers}.items()}
+        encoded = {
+            name.encode(): value.encode() for name, value in {**self._headers(url, credential), **headers}.items()
+        }
         quiet = _unlogged.set(True)
         try:
-            return self._exchange(httpx.Request(method, url, headers=httpx.Headers(encoded), **body), credential)
+            return self._exchange(httpx.Request(method, url, headers=encoded, **body), credential)
         except (httpx.HTTPError, httpx.InvalidURL, OSError):
             return Reply(0, httpx.Headers(), "", credential)
         finally:

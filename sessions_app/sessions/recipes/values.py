@@ -2,21 +2,16 @@
 
 import re
 from typing import Annotated
-from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
+from sessiondesk.addresses import Address
+
 PLACEHOLDER = "{tenant}"
-DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
 def origin_of(text: str) -> str:
-    url = urlsplit(text if "://" in text else f"https://{text}")
-    if url.scheme not in DEFAULT_PORTS or not url.hostname or "@" in url.netloc or re.search(r"[\s\\*]", text):
-        raise ValueError("must be an http or https address, such as https://login.example.com")
-    host = f"[{url.hostname}]" if ":" in url.hostname else url.hostname.encode("idna").decode()
-    port = "" if url.port in (None, DEFAULT_PORTS[url.scheme]) else f":{url.port}"
-    return f"{url.scheme}://{host}{port}"
+    return Address.parse(text).origin
 
 
 def _path(text: str) -> str:
@@ -29,7 +24,8 @@ def _path(text: str) -> str:
 def _path_or_url(text: str) -> str:
     if not text.lower().startswith(("http://", "https://")):
         return _path(text)
-    return origin_of(text) + urlsplit(text)._replace(scheme="", netloc="").geturl()
+    _, mark, fragment = text.partition("#")  # Single-page sites route by it.
+    return Address.parse(text).url + mark + fragment
 
 
 def _template(text: str) -> str:

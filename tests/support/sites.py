@@ -1,0 +1,113 @@
+"""Real applications on loopback, each with the smallest recipe that suits it."""
+
+import hashlib
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from sessions_app.sessions.recipes import parse_recipe
+from tests.support.tools import eventually, free_port, require
+
+DOKUWIKI = Path(__file__).parents[2] / ".tools" / "dokuwiki"
+USER, PASSWORD = "owner", "site-password-c41d7e"
+
+ADMIN_RECIPE = """
+[probe]
+path = "/admin/"
+signed_in_text = "Log out"
+signed_out_status = 302
+
+[logout]
+method = "POST"
+path = "/admin/logout/"
+"""
+WIKI_RECIPE = """
+[probe]
+path = "/doku.php?id=start"
+signed_in_text = "Logged in as"
+signed_out_status = 403
+
+[logout]
+method = "GET"
+path = "/doku.php?do=logout"
+"""
+
+
+@dataclass
+class RealSite:
+    url: str
+    recipe_text: str
+    login_path: str
+    user_field: str
+    password_field: str
+
+    @property
+    def recipe(self):
+        return parse_recipe(self.recipe_text)
+
+    def fill_in(self, page):
+        page.goto(self.url + self.login_path)
+        page.fill(f"[name={self.user_field}]", USER)
+        page.fill(f"[name={self.password_field}]", PASSWORD)
+
+    def submit(self, page):
+        page.get_by_role("button", name="Log in").click()
+
+    def wait_until_signed_in(self, page):
+        page.get_by_text(self.recipe["probe"]["signed_in_text"]).first.wait_for(state="attached")
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def serving(command, port, **environment):
+    with subprocess.Popen(command, env=os.environ | environment, stderr=subprocess.DEVNULL) as process:
+        try:
+            eventually(lambda: process.poll() is not None or is_listening(port))
+            assert process.poll() is None, f"{command[:2]} did not start"
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            process.terminate()
+
+
+def django_site(folder, engine):
+    port, script = free_port(), Path(__file__).with_name("django_site.py")
+    with serving([sys.executable, "-P", script, str(port), folder, engine, USER, PASSWORD], port) as url:
+        yield RealSite(url, ADMIN_RECIPE, "/admin/login/?next=/admin/", "username", "password")
+
+
+@pytest.fixture(scope="session")
+def django_admin(tmp_path_factory):
+    yield from django_site(tmp_path_factory.mktemp("admin"), "db")
+
+
+@pytest.fixture(scope="session")
+def signed_cookie_site(tmp_path_factory):
+    yield from django_site(tmp_path_factory.mktemp("signed"), "signed_cookies")
+
+
+@pytest.fixture(scope="session")
+def dokuwiki(tmp_path_factory):
+    if not DOKUWIKI.exists():
+        pytest.skip("needs DokuWiki: run .ci/install-sites")
+    folder, port = tmp_path_factory.mktemp("wiki"), free_port()
+    conf, data = (shutil.copytree(DOKUWIKI / name, folder / name) for name in ("conf", "data"))
+    (conf / "local.php").write_text(
+        f"<?php $conf['savedir'] = '{data}'; $conf['useacl'] = 1; $conf['updatecheck'] = 0;"
+    )
+    (conf / "acl.auth.php").write_text("*\t@ALL\t0\n*\t@user\t8\n")
+    digest = hashlib.md5(PASSWORD.encode()).hexdigest()
+    (conf / "users.auth.php").write_text(f"{USER}:{digest}:Owner:owner@example.com:user\n")
+    command = [require("php"), "-d", f"session.save_path={folder}", "-S", f"127.0.0.1:{port}", "-t", DOKUWIKI]
+    with serving(command, port, WIKI_CONF=str(conf)) as url:
+        yield RealSite(url, WIKI_RECIPE, "/doku.php?id=start&do=login", "u", "p")
