@@ -23,7 +23,7 @@ class Attempt(Action[D], Block[D]):
         self, lease: Lease[D], details: Mapping[str, Any], timeout: float | None, on_wait: OnWait | None
     ) -> None:
         super().__init__(lease.task._wire)
-        self._lease = lease
+        self.lease = lease
         self._details = details
         self._timeout = timeout
         self._on_wait = on_wait
@@ -36,7 +36,7 @@ class Attempt(Action[D], Block[D]):
         await self._look()
         if not self.reply:
             await self._withdraw_overtaken()
-            self.reply = await self._lease._wire.post("/actions", self._body)
+            self.reply = await self.lease._wire.post("/actions", self._body)
         await self._raise_if_stopped()
 
     @operation
@@ -59,19 +59,19 @@ class Attempt(Action[D], Block[D]):
         if self.state != "running":  # a read, or the block has reported by itself
             return
         if error is None:
-            await self._lease.task._deliver(self, "succeeded")
+            await self.lease.task._deliver(self, "succeeded")
             return
         # A click that timed out may well have placed the order, so this is never reported as `failed`.
         error.add_note(f"The site may have acted on action {self.id}. Look it up there and report it; do not resend.")
-        self._lease.task._in_doubt.append(self)
-        await self._lease.task._deliver(self, "unknown")
+        self.lease.task._in_doubt.append(self)
+        await self.lease.task._deliver(self, "unknown")
 
     @property
     def _body(self) -> dict[str, Any]:
         return {**self._details, "context": self._context}
 
     async def _look(self) -> None:
-        self._context = await self._lease._context_for(self._details["site_tenant"])
+        self._context = await self.lease._context_for(self._details["site_tenant"])
 
     async def _take_turn(self, timeout: float | None) -> None:
         began = time.monotonic()
@@ -83,7 +83,7 @@ class Attempt(Action[D], Block[D]):
 
     async def _try_to_start(self) -> bool:
         try:
-            self.reply = await self._lease._wire.post(f"{self._path}/start", self._body, repeat="never")
+            self.reply = await self.lease._wire.post(f"{self._path}/start", self._body, repeat="never")
         except ObjectBusy:
             return False
         except DeskError as error:
@@ -94,7 +94,7 @@ class Attempt(Action[D], Block[D]):
 
     async def _after_failed_start(self, error: DeskError) -> None:
         if isinstance(error, ObjectChanged):
-            self._lease._overtaken[self._details["object"]] = self
+            self.lease._overtaken[self._details["object"]] = self
         elif isinstance(error, NotApproved):
             await Action.refresh(self)
             await self._raise_if_stopped()
@@ -105,12 +105,12 @@ class Attempt(Action[D], Block[D]):
 
     async def _withdraw_overtaken(self) -> None:
         """Asking anew after `ObjectChanged` replaces the old approval, which would otherwise head the queue."""
-        old = self._lease._overtaken.pop(self._details["object"], None)
+        old = self.lease._overtaken.pop(self._details["object"], None)
         if old and not old._started:
             log.info("Withdrawing action %s, which is being asked anew.", old.id)
             await Action.withdraw(old)
 
     async def _raise_if_stopped(self) -> None:
         if self.state == "cancelled":
-            await self._lease._wire.get("/whoami")  # raises SessionEnded, if that is why
+            await self.lease._wire.get("/whoami")  # raises SessionEnded, if that is why
         await super()._raise_if_stopped()

@@ -12,8 +12,8 @@ class Notes(Remote[D]):
         return str((await self._wire.post("/notes", {"text": text, "scope": scope}))["id"])
 
     @operation
-    async def search(self, query: str = "", *, scope: Scope = "session") -> list[Note]:
-        return [Note(item) for item in await self._wire.items("/notes", query=query, scope=scope)]
+    async def search(self, query: str = "", *, scope: Scope = "session", limit: int | None = None) -> list[Note]:
+        return [Note(item) for item in await self._wire.items("/notes", limit, query=query, scope=scope)]
 
     @operation
     async def delete(self, note_id: str, *, scope: Scope = "session") -> None:

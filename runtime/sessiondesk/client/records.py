@@ -52,6 +52,8 @@ class Session(Record):
     site: str
     identity: str
     site_tenant: str | None
+    person: str
+    agent: str
     mode: Mode
     hosted: bool
     tasks: list[Record]
@@ -59,6 +61,12 @@ class Session(Record):
     state: Literal["live", "ended"]
     verdict: str | None
     verdict_detail: str
+
+    @property
+    def receipt(self) -> str:
+        """The verdict of an ended session, in words for its person."""
+        caution = "" if self.verdict == "verified_gone" else "The site may still have you signed in."
+        return f"{self.verdict_detail or ''} {caution}".strip()
 
 
 class Decision(Record):

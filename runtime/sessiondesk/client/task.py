@@ -29,6 +29,7 @@ class Task(Block[D]):
         self.leases: list[Lease[D]] = []
         self.last_checkpoint: Record | None = None
         self.reauthenticate: Any = None
+        self.outcome: TaskOutcome = "succeeded"  # what leaving the block without an exception reports
         self._begin = begin
         self._in_doubt: list[Action[D]] = []
         self._interval = heartbeat
@@ -86,6 +87,12 @@ class Task(Block[D]):
         await self._post("checkpoint", state)
 
     @operation
+    async def resume(self) -> None:
+        """Come back from an interruption in this process: fetch the checkpoint, new tokens and what is unresolved."""
+        await Task.open(self)
+        await self._resume(self.id)
+
+    @operation
     async def settle(self, look_up: LookUp) -> None:
         """Report what `look_up` finds of each unresolved action. What it cannot tell stays for the person to check."""
         for action in self.unresolved:
@@ -112,7 +119,7 @@ class Task(Block[D]):
         # Never raises: that would hide the block's own error, or make work that was done look as if it had failed.
         try:
             if not self._finished:
-                await Task.finish(self, _outcome_of(error))
+                await Task.finish(self, _outcome_of(error) or self.outcome)
         except TaskFinished:
             log.info("Task %s had already been stopped.", self.id)
         except DeskError as problem:
@@ -164,7 +171,7 @@ class Task(Block[D]):
                 await self._deliver(action, outcome)
 
 
-def _outcome_of(error: BaseException | None) -> TaskOutcome:
+def _outcome_of(error: BaseException | None) -> TaskOutcome | None:
     if error is None or (isinstance(error, SystemExit) and not error.code):
-        return "succeeded"
+        return None
     return "failed" if isinstance(error, Exception | SystemExit) else "cancelled"
