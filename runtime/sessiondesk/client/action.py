@@ -29,11 +29,12 @@ class Action(Remote[D]):
     state: str
     reason: str
     url: str
-    object: str
-    amount: str
-    note: str
+    object: str | None
+    amount: str | None
+    note: str | None
     deadline: str | None
     ready: bool
+    waits_behind: list[str]
     approval_url: str | None
     handover_url: str | None
     manual_flow: Literal["open", "started", "done", "dismissed"] | None

@@ -57,7 +57,7 @@ class BaseDesk(Block[D]):
 
         async def recover(task: Task[D]) -> None:
             task._identify(await task._wire.get(f"/tasks/{segment(task_id)}"))
-            await task._resume(task_id)
+            await task._resume()
             if look_up:
                 await Task.settle(task, look_up)
 

@@ -73,8 +73,8 @@ class Lease(Login[D]):
     @operation
     async def switched_to(self, site_tenant: str) -> Whoami:
         """Say that the login now acts as another site tenant, which later actions are meant for. Voids approvals."""
-        if not self.session.hosted:  # the host reads it from the site
-            await self._wire.post("/site-tenant", {"site_tenant": site_tenant})
+        if not (self.session.hosted and "tenant" in await Login.recipe(self)):  # or the host reads it from the site
+            await self._wire.post("/site-tenant", {"site_tenant": site_tenant}, repeat="freely")
         self.site_tenant = site_tenant
         return await Lease.whoami(self)
 

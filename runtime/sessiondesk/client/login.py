@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ssl
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -65,13 +64,9 @@ class Login(Remote[D]):
         return await Login.receipt(self)
 
     @operation
-    async def receipt(self, timeout: float = 30) -> Session:
+    async def receipt(self, timeout: int = 25) -> Session:
         """The session as it is now. If a host is still checking it, wait up to `timeout` for the verdict."""
-        deadline, pause = time.monotonic() + timeout, 0.02
-        self.session = Session(await self._agent.get(self._path))
-        while self.session.hosted and self.session.verdict == "pending" and time.monotonic() < deadline:
-            await self._wire.driver.sleep(pause := min(pause * 1.5, 1))
-            self.session = Session(await self._agent.get(self._path))
+        self.session = Session(await self._agent.poll(self._path, timeout if self.session.hosted else 0))
         return self.session
 
     @property

@@ -60,7 +60,7 @@ class Session(Record):
     expires_at: str
     state: Literal["live", "ended"]
     verdict: str | None
-    verdict_detail: str
+    verdict_detail: str | None
 
     @property
     def receipt(self) -> str:

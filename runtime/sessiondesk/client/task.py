@@ -11,7 +11,7 @@ from sessiondesk.client.action import Action, OnWait, log
 from sessiondesk.client.lease import Lease
 from sessiondesk.client.operations import Block, D, operation
 from sessiondesk.client.records import Mode, Outcome, Record, TaskOutcome
-from sessiondesk.client.wire import Wire, segment
+from sessiondesk.client.wire import Wire
 from sessiondesk.errors import DeskError, NotFound, RateLimited, TaskFinished, Unauthenticated, Unreachable
 
 # Looks for an action's effect on the site: True if it is there, False if it certainly is not, None if it cannot tell.
@@ -76,7 +76,7 @@ class Task(Block[D]):
         lease = Lease(self, reply, site_tenant)
         self.leases.append(lease)
         if not reply["token"]:  # the first reply was lost, and the desk keeps no token to repeat
-            await self._resume(self.id)
+            await self._resume()
         if lease.approval and wait:
             await Action.wait(lease.approval, None, on_wait)
         return lease
@@ -90,7 +90,7 @@ class Task(Block[D]):
     async def resume(self) -> None:
         """Come back from an interruption in this process: fetch the checkpoint, new tokens and what is unresolved."""
         await Task.open(self)
-        await self._resume(self.id)
+        await self._resume()
 
     @operation
     async def settle(self, look_up: LookUp) -> None:
@@ -109,7 +109,7 @@ class Task(Block[D]):
         if self._stop_heartbeat:
             self._stop_heartbeat()
         await self._redeliver()
-        await self._post("finish", {"outcome": outcome})
+        await self._wire.post(f"{self._path}/finish", {"outcome": outcome}, repeat="freely")
         self._finished = True
 
     async def _enter(self) -> None:
@@ -125,16 +125,20 @@ class Task(Block[D]):
         except DeskError as problem:
             log.warning("Task %s could not be finished; its sessions will expire. %s", self.id, problem)
 
+    @property
+    def _path(self) -> str:
+        return f"/tasks/{self.id}"
+
     async def _post(self, what: str, body: Mapping[str, Any]) -> Any:
         await Task.open(self)
-        return await self._wire.post(f"/tasks/{segment(self.id)}/{what}", body)
+        return await self._wire.post(f"{self._path}/{what}", body)
 
     def _identify(self, reply: Record) -> None:
         self.id, self.trace_id = reply["id"], reply["trace_id"]
         self._wire = replace(self._wire, traceparent=f"00-{self.trace_id}-{secrets.token_hex(8)}-01")
 
-    async def _resume(self, task_id: str) -> None:
-        reply = await self._wire.post(f"/tasks/{segment(task_id)}/resume", repeat="freely")
+    async def _resume(self) -> None:
+        reply = await self._wire.post(f"{self._path}/resume", repeat="freely")
         self.last_checkpoint, self.reauthenticate = reply["checkpoint"], reply["reauthenticate"]
         self._in_doubt = [Action(self._wire, action) for action in reply["unresolved"]]
         held = {lease.id: lease for lease in self.leases}
@@ -147,7 +151,7 @@ class Task(Block[D]):
     async def _beat(self) -> bool:
         try:
             await self._redeliver()
-            await self._wire.post(f"/tasks/{segment(self.id)}/heartbeat", repeat="freely")
+            await self._wire.post(f"{self._path}/heartbeat", repeat="freely")
         except (TaskFinished, NotFound, Unauthenticated):
             return False
         except DeskError as problem:

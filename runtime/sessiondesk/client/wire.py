@@ -49,7 +49,8 @@ class Wire:
         return await patient.get(path, wait=seconds)
 
     async def post(self, path: str, body: Mapping[str, Any] | None = None, *, repeat: Repeat = "keyed") -> Any:
-        request = self._request("POST", path, json=_given(body or {}))
+        request = self._request("POST", path, content=json.dumps(_given(body or {})))
+        request.headers["Content-Type"] = "application/json"
         if repeat == "keyed":
             request.headers["Idempotency-Key"] = secrets.token_hex(16)
         return await self._send(request, repeatable=repeat != "never")
@@ -101,7 +102,7 @@ def had_no_effect(error: DeskError) -> bool:
 
 def segment(identifier: str) -> str:
     """An id as one path segment, whatever it holds."""
-    return quote(str(identifier).strip(), safe="").replace(".", "%2E") or "-"
+    return quote(str(identifier).strip().lower(), safe="", errors="replace").replace(".", "%2E") or "-"
 
 
 def _pause(error: DeskError, attempt: int) -> float:
