@@ -1,3 +1,9 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from dashboard.api.root import api
+from dashboard.health import healthz
+
+urlpatterns = [
+    path("api/v1/", api.urls),
+    path("healthz", healthz),
+]

@@ -5,6 +5,8 @@ from hypothesis import HealthCheck, settings
 
 pytest_plugins = [
     "tests.support.browser",
+    "tests.support.desk",
+    "tests.support.server",
     "tests.support.shop",
     "tests.support.sites",
 ]

@@ -1,4 +1,5 @@
 from datetime import datetime
+from uuid import UUID
 
 from django.db import models
 from django.db.models import Q
@@ -85,6 +86,8 @@ class Action(TenantRow):
 
     overseers = (Role.AUDITOR,)
 
+    current: str  # The state by the clock; see states.with_current().
+
     class Meta:
         # Most actions are reads. They have no deadline, object or decision to make, and enter only the first index.
         indexes = [
@@ -115,6 +118,11 @@ class Action(TenantRow):
     @classmethod
     def of_agent(cls, actor: Actor) -> Q:
         return Q(agent_id=actor.agent_id)
+
+    @property
+    def queue_id(self) -> UUID | None:
+        """What is announced when the queue for this action's object moves."""
+        return UUID(self.object_key[:32]) if self.object_key else None
 
 
 class Grant(TenantRow):

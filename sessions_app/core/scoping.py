@@ -19,7 +19,11 @@ Row = TypeVar("Row", bound=models.Model)
 def one(rows: QuerySet[Row], pk: UUID) -> Row:
     for row in rows.filter(pk=pk):
         return row
-    raise NotFound(gettext("There is nothing here with that id."))
+    raise not_found()
+
+
+def not_found() -> NotFound:
+    return NotFound(gettext("There is nothing here with that id."), field="id")
 
 
 class TenantRow(models.Model):

@@ -4,10 +4,11 @@ import django.core.validators
 import django.db.models.deletion
 import django.db.models.manager
 import django.utils.timezone
-import sessions_app.core.ids
-import sessions_app.core.keys
 from django.conf import settings
 from django.db import migrations, models
+
+import sessions_app.core.ids
+import sessions_app.core.keys
 
 
 class Migration(migrations.Migration):

@@ -1,4 +1,5 @@
 from datetime import datetime
+from uuid import UUID
 
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
@@ -93,15 +94,22 @@ class Session(TenantRow):
         """The liveness rule. It reads the clock, so a stopped scheduler extends nothing."""
         return Q(**{f"{through}ended_at": None, f"{through}expires_at__gt": now})
 
+    @staticmethod
+    def held_by(agent_id: UUID | None) -> Q:
+        return Q(Exists(Lease.unscoped.filter(session=OuterRef("pk"), agent__pk=agent_id, admitted=True)))
+
     @classmethod
     def of_agent(cls, actor: Actor) -> Q:
-        held = Lease.unscoped.filter(session=OuterRef("pk"), agent_id=actor.agent_id, admitted=True)
         # A service agent has no one person; for any other, naming the person lets the database use its index.
-        return Q(Exists(held)) & (cls.of_person(actor) if actor.user_id else Q())
+        return cls.held_by(actor.agent_id) & (cls.of_person(actor) if actor.user_id else Q())
 
     @property
     def hosted(self) -> bool:
         return self.host_id is not None
+
+    @property
+    def expiry_reason(self) -> EndReason:
+        return EndReason.IDLE if self.expires_at < self.ends_by else EndReason.LIFETIME
 
 
 class Lease(TenantRow):

@@ -1,0 +1,71 @@
+"""A POST that is sent again with the same Idempotency-Key is done once, and answered as it was the first time."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import orjson
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from ninja.decorators import decorate_view
+
+from dashboard.api.auth import bearer_token, identify
+from dashboard.api.problems import explain
+from sessions_app.core.errors import Conflict, Invalid
+from sessions_app.core.keys import digest, fingerprint
+from sessions_app.core.replies import KeptReply
+from sessions_app.core.transactions import writing
+
+View = Callable[..., HttpResponse]
+
+SECRETS = ("token", "cdp_url", "link")
+
+
+def _once(run: View) -> View:
+    @wraps(run)
+    def view(request: HttpRequest, **path: Any) -> HttpResponse:
+        if "HTTP_IDEMPOTENCY_KEY" not in request.META:
+            return run(request, **path)
+        try:
+            identify(bearer_token(request))  # A kept reply does not outlive the key that asked for it.
+            return _run_or_replay(request, lambda: run(request, **path))
+        except Exception as error:
+            return explain(request, error)
+
+    return view
+
+
+idempotent = decorate_view(_once)
+
+
+@writing()
+def _run_or_replay(request: HttpRequest, run: Callable[[], HttpResponse]) -> HttpResponse:
+    key = request.META["HTTP_IDEMPOTENCY_KEY"]
+    if not 0 < len(key) <= 255:
+        raise Invalid("An Idempotency-Key has from 1 to 255 characters.", field="Idempotency-Key")
+    asked = fingerprint(f"{request.path}:{request.body.hex()}", tenant_id=None)
+    # The row is made first, so a duplicate that arrives at the same moment waits here for this transaction.
+    kept, first = KeptReply.objects.get_or_create(
+        key=digest(f"{bearer_token(request)}:{key}"), defaults={"request": asked}
+    )
+    if kept.request != asked:
+        raise Conflict(
+            "This key was used for a different request.", code="idempotency_mismatch", field="Idempotency-Key"
+        )
+    if not first:
+        headers = {"Idempotent-Replayed": "true"}
+        return HttpResponse(bytes(kept.body), status=kept.status, content_type="application/json", headers=headers)
+
+    response = run()
+    if response.status_code >= 400:
+        transaction.set_rollback(True)
+    else:
+        kept.status, kept.body = response.status_code, orjson.dumps(_without_secrets(orjson.loads(response.content)))
+        kept.save(update_fields=["status", "body"])
+    return response
+
+
+def _without_secrets(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {name: None if name in SECRETS else _without_secrets(value) for name, value in data.items()}
+    return [_without_secrets(each) for each in data] if isinstance(data, list) else data

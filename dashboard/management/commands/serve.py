@@ -1,0 +1,68 @@
+"""Set up the database and serve the desk."""
+
+import socket
+from argparse import ArgumentParser
+from contextlib import ExitStack, suppress
+from typing import Any
+
+import uvicorn
+from django.conf import settings
+from django.core.management import CommandError
+
+from dashboard.asgi import application
+from dashboard.environment import env
+from dashboard.management.base import DeskCommand, migrate
+from dashboard.server.scheduler import scheduler
+from sessions_app.tenants.links import setup_token
+
+
+class Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        application.hub.close()  # First, or the server would wait for every long poll to run out.
+        await super().shutdown(sockets)
+
+
+class Command(DeskCommand):
+    help = __doc__
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--bind", default="127.0.0.1", metavar="ADDRESS", help="default: loopback only")
+
+    def handle(self, *, port: int, bind: str, **options: Any) -> None:
+        listener = _listen(bind, port)
+        if not env.str("PUBLIC_URL", ""):
+            settings.PUBLIC_URL = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        self.check()
+        migrate()
+        self._greet()
+        # There is no access log: a one-time link's path is a secret.
+        config = uvicorn.Config(
+            application,
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            proxy_headers=False,
+            timeout_keep_alive=75,
+            timeout_graceful_shutdown=10,
+        )
+        with ExitStack() as beside, suppress(KeyboardInterrupt):
+            if not settings.REDIS_URL:
+                beside.enter_context(scheduler())
+            Server(config).run([listener])
+
+    def _greet(self) -> None:
+        self.stdout.write(f"Session Desk ({settings.ENVIRONMENT}) is at {settings.PUBLIC_URL}/")
+        self.stdout.write(f"Its data is in {settings.DATA_DIR}")
+        if token := setup_token():
+            self.stdout.write(f"Create the first admin with this one-time link: {settings.PUBLIC_URL}/setup/{token}/")
+        self.stdout.flush()
+
+
+def _listen(bind: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server(
+            (bind, port), family=socket.AF_INET6 if ":" in bind else socket.AF_INET, backlog=2048
+        )
+    except (OSError, OverflowError) as error:
+        raise CommandError(f"Cannot listen on {bind}, port {port}: {error}. Choose another with --port.") from None

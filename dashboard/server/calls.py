@@ -1,0 +1,91 @@
+"""Serves API calls: the body is read on the event loop, and the view runs in one trip to a worker thread.
+
+A long poll waits here, between trips, where it costs neither a thread nor a database connection.
+"""
+
+import asyncio
+import io
+import time
+from concurrent.futures import Executor
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from a2wsgi.wsgi import build_environ
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
+from django.http import HttpResponse
+from django.utils import timezone
+from uvicorn._types import ASGIReceiveCallable, ASGISendCallable, HTTPScope
+
+from dashboard.api.problems import problem
+from dashboard.api.replies import Hold
+from dashboard.server.hub import Hub
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    status: int
+    headers: list[tuple[bytes, bytes]]
+    body: bytes
+    held: Hold | None
+
+    @classmethod
+    def of(cls, response: HttpResponse) -> "Answer":
+        body = response.content
+        headers = [(name.encode("latin1"), value.encode("latin1")) for name, value in response.items()]
+        headers.append((b"content-length", b"%d" % len(body)))
+        return cls(response.status_code, headers, body, getattr(response, "held", None))
+
+
+class Calls:
+    def __init__(self, django: WSGIHandler, workers: Executor, hub: Hub) -> None:
+        self.django, self.workers, self.hub = django, workers, hub
+
+    async def __call__(self, scope: HTTPScope, receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:
+        limit: int = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        body, more = b"", True
+        while more and len(body) <= limit:
+            message = await receive()
+            if message["type"] != "http.request":
+                return
+            body, more = body + message["body"], message["more_body"]
+
+        if len(body) > limit:
+            answer = Answer.of(problem(413, "too_large", f"A body can have at most {limit} bytes.", field="body"))
+        else:
+            answer = await self._answer(scope, body, receive)
+        await send({"type": "http.response.start", "status": answer.status, "headers": answer.headers})
+        await send({"type": "http.response.body", "body": answer.body})
+
+    async def _answer(self, scope: HTTPScope, body: bytes, receive: ASGIReceiveCallable) -> Answer:
+        run = asyncio.get_running_loop().run_in_executor
+        began = read_at = time.monotonic()
+        first = answer = await run(self.workers, self._run_view, scope, body)
+        while answer.held and answer.body == first.body and not self.hub.closed:
+            if not await self._worth_another_look(answer.held, began, read_at, receive):
+                break
+            read_at = time.monotonic()
+            answer = await run(self.workers, self._run_view, scope, body)
+        return answer
+
+    async def _worth_another_look(self, held: Hold, began: float, read_at: float, receive: Any) -> bool:
+        left = began + held.seconds - time.monotonic()
+        until_due = (held.recheck_at - timezone.now()).total_seconds() if held.recheck_at else left
+        with self.hub.watch(held.ids, since=read_at) as changed:
+            hung_up = asyncio.ensure_future(receive())
+            hung_up.add_done_callback(lambda _: changed.set())
+            with suppress(TimeoutError):
+                async with asyncio.timeout(min(left, until_due)):
+                    await changed.wait()
+            still_there = hung_up.cancel()
+        return still_there and left > 0 and not self.hub.closed and (changed.is_set() or until_due < left)
+
+    def _run_view(self, scope: HTTPScope, body: bytes) -> Answer:
+        environ: Any = build_environ(scope, io.BytesIO(body))  # type: ignore[arg-type]
+        environ["CONTENT_LENGTH"] = str(len(body))
+        response: Any = self.django(environ, lambda status, headers: None)  # type: ignore[arg-type, return-value, misc]
+        try:
+            return Answer.of(response)
+        finally:
+            response.close()

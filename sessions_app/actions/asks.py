@@ -1,0 +1,49 @@
+"""What an agent says when it asks to act."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+import orjson
+
+from sessiondesk.addresses import Address
+from sessions_app.actions.classifier import Decision, Facts, classify
+from sessions_app.core.keys import fingerprint
+from sessions_app.core.text import fold
+from sessions_app.sessions.holders import Holder
+from sessions_app.sessions.sites import registered_site
+
+
+def classify_for_tenant(tenant_id: UUID, address: Address, facts: Facts, *, declared: str | None = None) -> Decision:
+    site = registered_site(address, tenant_id=tenant_id)
+    return classify(facts, declared=declared, rules=site.recipe.get("rules", ()) if site else ())
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Ask:
+    address: Address
+    facts: Facts
+    kind: str | None = None
+    object: str = ""
+    context: str = ""
+    site_tenant: str = ""
+    amount: str = ""
+    reversible: bool | None = None
+    window: str = ""
+    body_fingerprint: str = ""
+    identity_provider: str = ""
+
+    def decide(self, holder: Holder) -> Decision:
+        if self.address.origin in (holder.origin, *holder.recipe.get("extra_origins", ())):
+            return classify(self.facts, declared=self.kind, rules=holder.recipe.get("rules", ()))
+        return classify_for_tenant(holder.tenant_id, self.address, self.facts, declared=self.kind)
+
+    def digest(self, holder: Holder, kind: str) -> str:
+        """Everything that an approval covers. The context and the window may change between asking and starting."""
+        facts = self.facts
+        request = [facts.method, self.address.url, sorted(facts.fields), self.body_fingerprint]
+        graphql = [facts.graphql_type, facts.graphql_name, sorted(facts.graphql_fields)]
+        shown = [kind, fold(self.object), self.amount, self.reversible, fold(self.site_tenant), self.identity_provider]
+        return fingerprint(orjson.dumps([request, graphql, shown]).decode(), tenant_id=holder.tenant_id)
+
+    def object_key(self, holder: Holder) -> str:
+        return fingerprint(f"{holder.identity_id}:{fold(self.object)}", tenant_id=holder.tenant_id)

@@ -1,0 +1,42 @@
+"""What is due. The scheduler thread and Celery run this same list.
+
+Due times live on rows, so a job can run late, twice, or twice at once, and the result is the same.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.utils import timezone
+
+from sessions_app.actions.states import lapse_actions
+from sessions_app.core.changes import forget_changes
+from sessions_app.core.job_runs import JobRun
+from sessions_app.core.replies import forget_replies
+from sessions_app.core.transactions import writing
+from sessions_app.lifecycle.ending import expire_sessions
+from sessions_app.sessions.verdicts import follow_up_endings
+
+
+@dataclass(frozen=True)
+class Job:
+    work: Callable[[], object]
+    every: timedelta
+
+    @property
+    def name(self) -> str:
+        return self.work.__name__
+
+    def run(self) -> None:
+        self.work()
+        with writing():
+            JobRun.objects.update_or_create(name=self.name, defaults={"finished_at": timezone.now()})
+
+
+JOBS = [
+    Job(expire_sessions, timedelta(seconds=2)),
+    Job(lapse_actions, timedelta(seconds=2)),
+    Job(follow_up_endings, timedelta(seconds=5)),
+    Job(forget_changes, timedelta(minutes=1)),
+    Job(forget_replies, timedelta(minutes=10)),
+]

@@ -1,0 +1,91 @@
+"""Taking access away from an agent or a person, together with the sessions behind it."""
+
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from sessions_app.audit.trail import record, record_each
+from sessions_app.core.actors import Actor
+from sessions_app.core.scoping import one
+from sessions_app.core.transactions import writing
+from sessions_app.lifecycle.ending import end_sessions
+from sessions_app.sessions.models import EndReason, Session, Task
+from sessions_app.tenants.agents import service_agents
+from sessions_app.tenants.models import Agent, Membership, User
+from sessions_app.tenants.people import lock_people, require_another_admin, require_authority_over
+
+
+@writing()
+def revoke_agent(*, actor: Actor, agent_id: UUID) -> Agent:
+    agent = Agent.find_to_change(actor, agent_id)
+    actor.require_person()
+    _lock_with_clients(Agent.unscoped.filter(pk=agent.pk), agent.owner_id)
+    _revoke(agent, actor)
+    return agent
+
+
+@writing()
+def decline_service_agent(*, actor: Actor, agent_id: UUID) -> Agent:
+    agent = one(service_agents(actor), agent_id)
+    membership = Membership.owned_by(actor).get()
+    lock_people([membership.owner_id])
+    agent.accepted_by.remove(membership.owner_id)
+    record("member.declined_agent", membership, actor=actor, agent=str(agent.pk), name=agent.name)
+    _cut_off(actor, EndReason.AGENT_REVOKED, Q(tenant_id=agent.tenant_id, owner_id=membership.owner_id), agent)
+    return agent
+
+
+@writing()
+def remove_member(*, actor: Actor, membership_id: UUID) -> None:
+    membership = Membership.find(actor, membership_id)
+    actor.require_admin()
+    require_another_admin(membership)
+    theirs = Q(tenant_id=membership.tenant_id, owner_id=membership.owner_id)
+    _shut_out(actor, EndReason.MEMBER_REMOVED, theirs, membership.owner_id)
+    accepted = Agent.accepted_by.through.objects
+    accepted.filter(agent__tenant_id=membership.tenant_id, user_id=membership.owner_id).delete()
+    record("member.removed", membership, actor=actor, email=membership.owner.email)
+    membership.delete()
+
+
+@writing()
+def disable_account(*, actor: Actor, membership_id: UUID) -> None:
+    user_id = Membership.find(actor, membership_id).owner_id
+    actor.require_admin()
+    require_authority_over(user_id, admin_id=actor.user_id)
+    memberships = list(Membership.unscoped.filter(owner_id=user_id).order_by("tenant_id"))
+    for membership in memberships:
+        require_another_admin(membership)
+    theirs = Q(tenant_id__in=[each.tenant_id for each in memberships], owner_id=user_id)
+    _shut_out(actor, EndReason.ACCOUNT_DISABLED, theirs, user_id)
+    if User.objects.filter(pk=user_id, is_active=True).update(is_active=False):
+        record_each("account.disabled", memberships, actor=actor)
+
+
+def _shut_out(actor: Actor, reason: EndReason, theirs: Q, user_id: UUID) -> None:
+    agents = Agent.unscoped.filter(theirs, revoked_at=None)
+    _lock_with_clients(agents, user_id)
+    _cut_off(actor, reason, theirs)
+    for agent in agents:
+        _revoke(agent, actor)
+
+
+def _lock_with_clients(agents: QuerySet[Agent], owner_id: UUID) -> None:
+    """Lock everyone for whom these agents could be opening a session at this moment."""
+    lock_people({owner_id, *agents.exclude(accepted_by=None).values_list("accepted_by", flat=True)})
+
+
+def _revoke(agent: Agent, actor: Actor) -> None:
+    if Agent.unscoped.filter(pk=agent.pk, revoked_at=None).update(revoked_at=timezone.now()):
+        record("agent.revoked", agent, actor=actor, name=agent.name)
+        _cut_off(actor, EndReason.AGENT_REVOKED, Q(tenant_id=agent.tenant_id), agent)
+
+
+def _cut_off(actor: Actor, reason: EndReason, whose: Q, agent: Agent | None = None) -> None:
+    """A shared login ends too if the agent ever held it, since it may have kept the cookies."""
+    end_sessions(
+        Session.unscoped.filter(whose, Session.held_by(agent.pk) if agent else Q()), actor=actor, reason=reason
+    )
+    running = Task.unscoped.filter(whose, Q(agent=agent) if agent else Q(), state=Task.State.RUNNING)
+    running.update(state=Task.State.STOPPED, finished_at=timezone.now())

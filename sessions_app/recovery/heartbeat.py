@@ -1,0 +1,72 @@
+"""Signs of life from a task, and what a long silence costs it."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.utils import timezone
+
+from sessions_app.actions.approvals import void_approvals
+from sessions_app.audit.trail import record
+from sessions_app.core.actors import Actor
+from sessions_app.core.transactions import writing
+from sessions_app.sessions.holders import Holder, holder_of_lease
+from sessions_app.sessions.models import Task
+from sessions_app.sessions.tasks import locked_task
+
+INTERRUPTED_AFTER = timedelta(minutes=2)
+# Calls closer together than this count as one, so that reading rarely writes.
+BEAT = timedelta(seconds=15)
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a write needs after a silence of up to this long. Reads go on while the session is live."""
+
+    silence: timedelta
+    name: str
+    voids_approvals: bool = False
+    needs_sign_in: bool = False
+
+
+REAUTHENTICATION = (
+    Terms(timedelta(minutes=5), "whoami"),
+    Terms(timedelta(minutes=30), "confirm", voids_approvals=True),
+    Terms(timedelta.max, "sign_in", voids_approvals=True, needs_sign_in=True),
+)
+
+
+def beat_for(holder: Holder) -> Holder:
+    if timezone.now() - holder.seen_at < BEAT:
+        return holder
+    beat(actor=holder.actor, task_id=holder.task_id)
+    return holder_of_lease(holder.lease_id)
+
+
+def beat_if_due(actor: Actor, task: Task) -> None:
+    if task.state == Task.State.RUNNING and timezone.now() - task.seen_at >= BEAT:
+        beat(actor=actor, task_id=task.pk)
+
+
+@writing()
+def beat(*, actor: Actor, task_id: UUID, resuming: bool = False) -> Terms | None:
+    """Every call for a task comes through here, so an agent cannot hide a silence by not calling resume."""
+    task, now = locked_task(actor, task_id), timezone.now()
+    if task.state != Task.State.RUNNING:
+        return None
+    terms = _return(task, actor, now) if resuming or now - task.seen_at > INTERRUPTED_AFTER else None
+    task.seen_at = now
+    task.save(update_fields=["seen_at", "returns", "sign_in_after"])
+    return terms
+
+
+def _return(task: Task, actor: Actor, now: datetime) -> Terms:
+    silence = now - task.seen_at
+    terms = next(terms for terms in REAUTHENTICATION if silence <= terms.silence)
+    task.returns += 1
+    if terms.voids_approvals:
+        void_approvals(task, actor=actor)
+    if terms.needs_sign_in:
+        task.sign_in_after = now
+    record("task.resumed", task, actor=actor, silent_seconds=int(silence.total_seconds()), terms=terms.name)
+    return terms
