@@ -126,7 +126,7 @@ class Action(TenantRow):
 
 
 class Grant(TenantRow):
-    """A person's approval that reaches past one action: a kind on one path up to a count, or five minutes of sign-in."""
+    """An approval that reaches past one action: a kind on one path up to a count, or five minutes of sign-in."""
 
     owner = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
     lease = models.ForeignKey(Lease, models.CASCADE, related_name="+")
