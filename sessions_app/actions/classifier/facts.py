@@ -21,10 +21,14 @@ class Facts:
 
 @dataclass(frozen=True, slots=True)
 class Decision:
-    """`rule` names the site rule that decided, and `lowered` says that it lowered the tier: both are to be logged."""
+    """`rule` names the site rule that applied, `lowered` says that it lowered the tier, and `object` is its object.
+
+    `reason` is one of a fixed set of sentences, so it holds nothing from the request and a page can translate it.
+    """
 
     kind: Kind
     tier: Tier
     reason: str
     rule: str = ""
     lowered: bool = False
+    object: str = ""
