@@ -105,6 +105,13 @@ def report_result(request: AnyCall, action_id: UUID, body: ResultIn) -> Reply:
     return Reply(action_out(action))
 
 
+@router.post("/actions/{uuid:action_id}/withdraw", response=ActionOut, auth=agent_key_or_lease)
+def withdraw(request: AnyCall, action_id: UUID) -> Reply:
+    """Take back an action that has not started."""
+    action = running.withdraw(actor=request.auth.actor, action_id=action_id, lease_id=_lease_id(request))
+    return Reply(action_out(action))
+
+
 def action_out(action: Action) -> ActionOut:
     state = action.current
     ahead = list(ahead_of(action, timezone.now()).values_list("pk", flat=True)[:20]) if state == State.APPROVED else []

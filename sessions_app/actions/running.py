@@ -77,3 +77,13 @@ def report_result(
     finished_at = None if outcome == State.UNKNOWN else timezone.now()
     move(Action.unscoped.filter(pk=action.pk), outcome, actor=actor, finished_at=finished_at, note=tidy(note)[:500])
     return read_action(actor, action_id)
+
+
+@writing()
+def withdraw(*, actor: Actor, action_id: UUID, lease_id: UUID | None = None) -> Action:
+    """The agent no longer wants it, so the person is not asked and nothing queues behind it. Twice is a success."""
+    lock_people([one(Action.owned_by(actor), action_id).owner_id])
+    if read_action(actor, action_id, lease_id=lease_id).started_at:
+        raise Conflict("This action has started. Report its result instead.", code="already_started")
+    move(Action.unscoped.filter(pk=action_id), State.CANCELLED, actor=actor, note="The agent withdrew this.")
+    return read_action(actor, action_id)

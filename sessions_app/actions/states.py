@@ -57,7 +57,7 @@ def move(actions: QuerySet[Action], to: State, *, actor: Actor, **changes: Any) 
         return []
     changes.setdefault("deadline", timezone.now() + TIME_IN[to] if to in TIME_IN else None)
     Action.unscoped.filter(pk__in=[each.pk for each in moved], state__in=SOURCES[to]).update(state=to, **changes)
-    if to in (State.REJECTED, State.EXPIRED):
+    if to in (State.REJECTED, State.EXPIRED, State.CANCELLED):
         refused = [each.lease_id for each in moved if each.kind == Request.JOIN_SESSION]
         Lease.unscoped.filter(pk__in=refused).update(dropped_at=timezone.now())
     record_each(f"action.{to}", moved, actor=actor)
