@@ -1,9 +1,11 @@
 import fcntl
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError
+from django.db import OperationalError, connection
 
 from sessions_app.core.errors import Refusal
 
@@ -26,7 +28,18 @@ class DeskCommand(BaseCommand):
 
 
 def migrate() -> None:
-    # Commands that start together on a new data folder take turns.
-    with (settings.DATA_DIR / "migrate.lock").open("a") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with _turn_to_migrate():
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+@contextmanager
+def _turn_to_migrate() -> Iterator[None]:
+    """Commands that start together take turns, on PostgreSQL also from different machines."""
+    if connection.vendor == "postgresql":
+        with closing(connection.copy()) as other, other.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(hashtext('sessiondesk migrate'))")
+            yield
+    else:
+        with (settings.DATA_DIR / "migrate.lock").open("a") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield

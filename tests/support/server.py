@@ -4,13 +4,14 @@ import json
 import os
 import subprocess
 import sys
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import httpx
 import pytest
 
 from tests.support.desk import PASSWORD
+from tests.support.services import ON_SERVICES
 from tests.support.tools import eventually, free_port
 
 SESSIONDESK = str(Path(sys.executable).with_name("sessiondesk"))
@@ -50,6 +51,10 @@ class Server:
         self.process.terminate()
         self.process.wait(30)
 
+    def start_worker(self):
+        with (self.folder / "worker.log").open("a") as log:
+            return subprocess.Popen([self.command, "worker"], env=self.env, cwd=self.folder, stdout=log, stderr=log)
+
     def api(self, token):
         return httpx.Client(base_url=f"{self.url}/api/v1", headers={"Authorization": f"Bearer {token}"}, timeout=70)
 
@@ -61,15 +66,22 @@ class Server:
 
 @contextmanager
 def serving(folder, **settings):
+    """With a `redis_url`, a worker runs too."""
     server = Server(folder, **settings)
-    try:
+    with ExitStack() as running:
+        if "redis_url" in settings:
+            worker = running.enter_context(server.start_worker())
+            running.callback(worker.terminate)
+        running.callback(server.stop)
         yield server.start()
-    finally:
-        server.stop()
 
 
 @pytest.fixture(scope="session")
-def desk_server(tmp_path_factory):
+def desk_server(request, tmp_path_factory):
     """Shared by the whole run, so give each test module a tenant and people of its own."""
-    with serving(tmp_path_factory.mktemp("desk")) as server:
+    settings = {}
+    if ON_SERVICES:
+        postgres, redis = map(request.getfixturevalue, ("postgres", "redis"))
+        settings = {"database_url": postgres.new_database(), "redis_url": redis.url}
+    with serving(tmp_path_factory.mktemp("desk"), **settings) as server:
         yield server

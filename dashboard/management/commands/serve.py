@@ -13,6 +13,7 @@ from dashboard.asgi import application
 from dashboard.environment import env
 from dashboard.management.base import DeskCommand, migrate
 from dashboard.server.scheduler import scheduler
+from dashboard.server.wakeups import wakeups
 from sessions_app.tenants.links import setup_token
 
 
@@ -47,13 +48,17 @@ class Command(DeskCommand):
             timeout_graceful_shutdown=10,
         )
         with ExitStack() as beside, suppress(KeyboardInterrupt):
-            if not settings.REDIS_URL:
+            if settings.REDIS_URL:
+                beside.enter_context(wakeups(settings.REDIS_URL, application.hub.nudge))
+            else:
                 beside.enter_context(scheduler())
             Server(config).run([listener])
 
     def _greet(self) -> None:
         self.stdout.write(f"Session Desk ({settings.ENVIRONMENT}) is at {settings.PUBLIC_URL}/")
         self.stdout.write(f"Its data is in {settings.DATA_DIR}")
+        if settings.REDIS_URL:
+            self.stdout.write("Its jobs are left to `sessiondesk worker`, since SESSIONDESK_REDIS_URL is set")
         if token := setup_token():
             self.stdout.write(f"Create the first admin with this one-time link: {settings.PUBLIC_URL}/setup/{token}/")
         self.stdout.flush()
