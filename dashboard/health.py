@@ -1,7 +1,10 @@
 from django.db import Error, connection
 from django.http import HttpRequest, JsonResponse
 
+from dashboard.web.core.pages import public
 
+
+@public
 def healthz(request: HttpRequest) -> JsonResponse:
     try:
         with connection.cursor() as cursor:

@@ -1,9 +1,16 @@
-from django.urls import path
+from django.urls import include, path
 
 from dashboard.api.root import api
 from dashboard.health import healthz
+from dashboard.web.core import errors
 
 urlpatterns = [
     path("api/v1/", api.urls),
     path("healthz", healthz),
+    path("", include("dashboard.web.urls")),
 ]
+
+handler400 = errors.bad_request
+handler403 = errors.forbidden
+handler404 = errors.not_found
+handler500 = errors.server_error

@@ -16,6 +16,7 @@ from sessions_app.core.replies import forget_replies
 from sessions_app.core.transactions import writing
 from sessions_app.lifecycle.ending import expire_sessions
 from sessions_app.sessions.verdicts import follow_up_endings
+from sessions_app.tenants.logins.store import forget_logins
 
 
 @dataclass(frozen=True)
@@ -38,5 +39,6 @@ JOBS = [
     Job(lapse_actions, timedelta(seconds=2)),
     Job(follow_up_endings, timedelta(seconds=5)),
     Job(forget_changes, timedelta(minutes=1)),
+    Job(forget_logins, timedelta(minutes=10)),
     Job(forget_replies, timedelta(minutes=10)),
 ]

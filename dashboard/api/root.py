@@ -15,6 +15,7 @@ ROUTERS = [
     "tasks",
     "sessions",
     "whoami",
+    "logins",
     "actions",
 ]
 

@@ -7,13 +7,15 @@ from ninja import Router
 from pydantic import BaseModel
 from typing_extensions import TypedDict
 
-from dashboard.api.auth import AnyCall, LeaseCall, any_bearer, lease_token
+from dashboard.api.auth import Call, LeaseCall, any_bearer, lease_token
 from dashboard.api.fields import Name
+from dashboard.api.logins import LoginFacts, login_facts, web_login
 from dashboard.api.replies import Reply
 from sessions_app.actions.guards import require_context
 from sessions_app.actions.switches import switch_site_tenant
 from sessions_app.sessions.holders import Holder, holder_of_lease
 from sessions_app.tenants.agents import KeyHolder
+from sessions_app.tenants.logins.viewers import Viewer
 
 router = Router(tags=["Who am I"], auth=lease_token)
 
@@ -62,10 +64,12 @@ class KeyFacts(TypedDict):
     kind: str
 
 
-@router.get("/whoami", response=LeaseFacts | KeyFacts, auth=any_bearer)
-def whoami(request: AnyCall) -> Reply:
+@router.get("/whoami", response=LeaseFacts | KeyFacts | LoginFacts, auth=[any_bearer, web_login])
+def whoami(request: Call[KeyHolder | Holder | Viewer]) -> Reply:
     """Where and as whom the caller is acting. Send a lease's `context` with each write."""
     caller = request.auth
+    if isinstance(caller, Viewer):
+        return Reply(login_facts(caller))
     return Reply(lease_facts(caller) if isinstance(caller, Holder) else key_facts(caller))
 
 

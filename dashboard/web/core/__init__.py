@@ -1,0 +1,1 @@
+"""What every page builds on: access, the viewer, forms, tables, paging and exports."""

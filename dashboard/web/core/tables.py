@@ -1,0 +1,112 @@
+"""django-tables2 declares a table's columns and sorting. The rows are drawn here, several times faster than by it."""
+
+from collections.abc import Callable
+from functools import cache
+from html import escape
+from operator import attrgetter
+from typing import Any, ClassVar
+from uuid import UUID
+
+import django_tables2 as tables
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext
+
+from dashboard.web.core.paging import Page, url_with
+from dashboard.web.core.times import Clock
+
+
+class Column(tables.Column):  # type: ignore[misc]
+    """Sortable only if it names the field to sort by. `style` is a class: number, actions or select."""
+
+    def __init__(self, label: object = "", *, order_by: str = "", style: str = "", heads_row: bool = False) -> None:
+        super().__init__(verbose_name=label, orderable=bool(order_by), order_by=order_by or None)
+        self.style, self.tag = style, "th" if heads_row else "td"
+
+
+class Table(tables.Table):  # type: ignore[misc]
+    """Shown as `{{ table }}`. A cell is `render_<column>(record)`, or else the record's attribute of that name.
+
+    Plain strings are escaped. Records need an `id`, by which a poll keeps each row in place.
+    """
+
+    caption: ClassVar[object] = ""
+    default_sort: ClassVar[str] = ""
+
+    def __init__(self, request: HttpRequest, **options: Any) -> None:
+        super().__init__([], request=None, **options)
+        self.asked, self.clock, self.shown = request, Clock(), Page([])
+        self.order_by = request.GET.get("sort", "").split(",")[0]
+        self.order_by = self.order_by or self.default_sort
+
+    @property
+    def ordering(self) -> str:
+        """The chosen column's field, for `paginate`."""
+        return str(self.columns[self.order_by[0].bare].order_by[0]) if self.order_by else "-id"
+
+    def showing(self, page: Page) -> "Table":
+        self.shown = page
+        return self
+
+    def __len__(self) -> int:
+        return len(self.shown)
+
+    def __str__(self) -> str:
+        columns = list(self.columns)
+        parts = {"head": self._joined(map(self._heading, columns)), "body": self._body(columns)}
+        return render_to_string("components/table.html", {"caption": self.caption, "page": self.shown, **parts})
+
+    def _heading(self, bound: Any) -> str:
+        style = bound.column.style
+        text, state = _unseen_heading(style) or _safe(bound.header), ""
+        if bound.orderable:
+            text = f'<a href="{escape(url_with(self.asked, sort=bound.order_by_alias.next))}">{text}</a>'
+            direction = "descending" if bound.order_by_alias.is_descending else "ascending"
+            state = f' aria-sort="{direction}"' if bound.is_ordered else ""
+        return f'<th scope="col" class="{style}"{state}>{text}</th>'
+
+    def _body(self, columns: list[Any]) -> SafeString:
+        cells = [
+            (*_cell_tags(bound.column.tag, bound.column.style, str(bound.header)), self._cell(bound.name))
+            for bound in columns
+        ]
+        rows = []
+        for record in self.shown:
+            drawn = "".join([start + _safe(cell(record)) + end for start, end, cell in cells])
+            rows.append(f'<tr id="row-{record.id}">{drawn}</tr>')
+        return self._joined(rows)
+
+    def _cell(self, name: str) -> Callable[[Any], object]:
+        return getattr(self, f"render_{name}", None) or attrgetter(name)
+
+    @staticmethod
+    def _joined(markup: Any) -> SafeString:
+        return SafeString("\n".join(markup))
+
+
+@cache
+def url_pattern(name: str) -> str:
+    """The address of a page that takes one id, for `%`. Reversing it for each row would cost more than the row."""
+    return reverse(name, args=[UUID(int=0)]).replace(str(UUID(int=0)), "%s")
+
+
+def _unseen_heading(style: str) -> str:
+    """Columns of controls show no heading, but screen readers need one."""
+    if style == "select":
+        box = '<input type="checkbox" hidden data-scripted data-select-all>'
+        return f'<label>{box}<span class="visually-hidden">{escape(gettext("Select all"))}</span></label>'
+    return f'<span class="visually-hidden">{escape(gettext("Actions"))}</span>' if style == "actions" else ""
+
+
+@cache
+def _cell_tags(tag: str, style: str, label: str) -> tuple[str, str]:
+    if tag == "th":
+        return '<th scope="row">', "</th>"
+    labelled = "" if style in ("actions", "select") else f' data-label="{escape(label)}"'
+    return f'<td class="{style}"{labelled}>' if style else f"<td{labelled}>", "</td>"
+
+
+def _safe(value: object) -> str:
+    return value if isinstance(value, SafeString) else escape(str(value))

@@ -1,0 +1,73 @@
+"""Narrowing a list of sessions. The list, its export and its bulk revoke all read the same parameters here."""
+
+from typing import Any
+
+import django_filters as filters
+from django import forms
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from dashboard.web.core.pages import PageRequest
+from sessions_app.core.errors import Invalid
+from sessions_app.core.text import fold, tidy
+from sessions_app.sessions.models import Session, Verdict
+from sessions_app.sessions.sites import parse_address
+
+Sessions = QuerySet[Session]
+TITLES_SEARCHED = 5_000
+
+
+class SessionFilter(filters.FilterSet):  # type: ignore[misc]
+    q = filters.CharFilter(label=_("Search"), method="search", max_length=200, widget=forms.SearchInput)
+    verdict = filters.ChoiceFilter(label=_("On the site"), choices=Verdict.choices, empty_label=_("Any result"))
+    site = filters.CharFilter(label=_("Site"), method="on_site", max_length=2000)
+
+    def __init__(self, request: PageRequest, sessions: Sessions) -> None:
+        super().__init__(request.GET, sessions)
+        self.actor = request.actor
+
+    def chosen(self) -> Sessions:
+        """A filter that cannot be read is refused. Leaving it out would widen the list, and with it a bulk revoke."""
+        for name, messages in self.errors.items():
+            raise Invalid(f"{self.form[name].label}: {messages[0]}", field=name)
+        sessions: Sessions = self.qs
+        return sessions
+
+    def on_site(self, sessions: Sessions, name: str, text: str) -> Sessions:
+        return sessions.filter(
+            site__tenant_id=self.actor.tenant_id, site__origin=parse_address(text, field=name).origin
+        )
+
+    def search(self, sessions: Sessions, name: str, text: str) -> Sessions:
+        text = tidy(text)
+        fields = ("site__origin", "owner__email", "agent__name", "task__title", "site_tenant")
+        return sessions.filter(
+            Q(identity__key__contains=fold(text))
+            | Q(*((f"{field}__icontains", text) for field in fields), _connector=Q.OR)
+        )
+
+
+class TenantFilter(SessionFilter):
+    state = filters.ChoiceFilter(
+        label=_("State"),
+        method="in_state",
+        empty_label=None,
+        choices=[("live", _("Live")), ("ended", _("Ended")), ("all", _("All"))],
+    )
+    person = filters.CharFilter(label=_("Person's e-mail"), method="of_person", max_length=254)
+    agent = filters.UUIDFilter(label=_("Agent"), method="held_by", widget=forms.HiddenInput)
+
+    def filter_queryset(self, sessions: Sessions) -> Any:
+        self.form.cleaned_data["state"] = self.form.cleaned_data.get("state") or "live"
+        return super().filter_queryset(sessions)
+
+    def in_state(self, sessions: Sessions, name: str, state: str) -> Sessions:
+        live = Session.live(timezone.now())
+        return sessions.filter({"live": live, "ended": ~live, "all": Q()}[state])
+
+    def of_person(self, sessions: Sessions, name: str, email: str) -> Sessions:
+        return sessions.filter(owner__email=email.lower())
+
+    def held_by(self, sessions: Sessions, name: str, agent_id: Any) -> Sessions:
+        return sessions.filter(Session.held_by(agent_id))

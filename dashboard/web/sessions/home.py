@@ -1,0 +1,98 @@
+"""Home: what needs a decision, then alerts, then what is live."""
+
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Case, CharField, Count, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models.functions import Cast
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+
+from dashboard.web.core.pages import PageRequest, page
+from dashboard.web.core.paging import CURSORS, PAGE_SIZE, Page, capped_count, page_of
+from dashboard.web.sessions.rows import PAUSED, list_rows, page_of_sessions
+from dashboard.web.sessions.tables import LiveTable
+from sessions_app.actions.kinds import Kind
+from sessions_app.actions.models import Action, Request
+from sessions_app.core.actors import Actor
+from sessions_app.core.compiled import compiled
+from sessions_app.lifecycle.standing import NEEDS_CHECKING, Standing, standings
+from sessions_app.sessions.models import Alert, Lease, Mode, Session
+from sessions_app.tenants.logins.people import memberships_of
+from sessions_app.tenants.models import Agent
+
+SHOWN = 5  # Of each kind of thing that waits; its own page has the rest.
+ASKED_FOR = dict(Kind.choices) | dict(Request.choices)
+
+
+def _version(request: PageRequest) -> object:
+    actor, now = request.actor, timezone.now()
+    return _marks(actor=actor, now=now), None if actor.is_agent else standings(actor, now)
+
+
+@page(agents=True, version=_version)
+def home(request: PageRequest) -> HttpResponse:
+    actor, now = request.actor, timezone.now()
+    rows = _live_page(request, now)
+    facts: dict[str, Any] = {"table": LiveTable(request, exclude=["end"] if actor.is_agent else []).showing(rows)}
+    if actor.is_agent:
+        facts["live"] = capped_count(_live(actor, now))
+    else:
+        facts |= _for_a_person(actor, now)
+        facts["has_agent"] = bool(rows) or Agent.owned_by(actor).filter(revoked_at=None).exists()
+    return render(request, "sessions/home.html", facts)
+
+
+def _for_a_person(actor: Actor, now: datetime) -> dict[str, Any]:
+    elsewhere = standings(actor, now)
+    here = elsewhere.pop(actor.tenant_id, Standing())
+    others = memberships_of(actor.user_id).filter(tenant_id__in=elsewhere) if elsewhere else []
+    return {
+        "here": here,
+        "live": f"{here.live:,}",
+        "approvals": here.approvals and _actions(actor, Action.waiting(now)),
+        "flows": here.flows and _actions(actor, Action.in_manual_flow()),
+        "checks": here.checks and _actions(actor, NEEDS_CHECKING),
+        "alerts": here.alerts and _alerts(actor),
+        "others": [(each.tenant, elsewhere[each.tenant_id]) for each in others],
+    }
+
+
+def _actions(actor: Actor, which: Q) -> list[tuple[Action, object]]:
+    actions = Action.owned_by(actor).filter(which).select_related("session__site", "task", "identity")
+    return [(each, ASKED_FOR[each.kind]) for each in actions.order_by("id")[:SHOWN]]
+
+
+def _alerts(actor: Actor) -> QuerySet[Alert]:
+    return Alert.owned_by(actor).filter(closed_at=None).select_related("session__site").order_by("-id")[:SHOWN]
+
+
+def _live(actor: Actor, now: datetime) -> QuerySet[Session]:
+    return Session.owned_by(actor).filter(Session.live(now))
+
+
+def _live_page(request: PageRequest, now: datetime) -> Page:
+    if any(name in request.GET for name in CURSORS):
+        return page_of_sessions(request, request.actor, _live(request.actor, now))
+    rows = _newest(actor=request.actor, now=now)
+    return page_of(request, rows[:PAGE_SIZE], earlier=False, later=len(rows) > PAGE_SIZE)
+
+
+@compiled
+def _newest(*, actor: Actor, now: datetime) -> QuerySet[Any, Any]:
+    return list_rows(_live(actor, now), now).order_by("-id")[: PAGE_SIZE + 1]
+
+
+@compiled
+def _marks(*, actor: Actor, now: datetime) -> QuerySet[Any, Any]:
+    """All that can change in a live row, in the form that is cheapest to fetch."""
+    held = Lease.visible_to(actor).filter(session=OuterRef("pk"), admitted=True, dropped_at=None)
+    holders = Subquery(held.values("session").annotate(count=Count("*")).values("count"))
+    marks = _live(actor, now).values(
+        "context",
+        expiry=Cast("expires_at", CharField()),
+        paused=Cast(PAUSED, CharField()),
+        holders=Cast(Case(When(mode=Mode.SHARED, then=holders)), CharField()),
+    )
+    return marks.order_by("-id")[: PAGE_SIZE + 1]

@@ -1,0 +1,66 @@
+"""A person's history, and the list of every session for admins and auditors."""
+
+from django.http import HttpResponse, StreamingHttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+
+from dashboard.web.core.exports import csv_download
+from dashboard.web.core.pages import OVERSEERS, PageRequest, page
+from dashboard.web.core.paging import capped_count, url_with
+from dashboard.web.sessions.filters import SessionFilter, TenantFilter
+from dashboard.web.sessions.rows import page_of_sessions
+from dashboard.web.sessions.tables import HistoryTable, TenantTable
+from sessions_app.sessions.listing import as_rows
+from sessions_app.sessions.models import Session
+
+# The export's headings are for programs too, so they are not translated.
+EXPORTED = {
+    "tenant": "tenant__slug",
+    "id": "id",
+    "site": "origin",
+    "site_tenant": "site_tenant",
+    "person": "email",
+    "identity": "identity_name",
+    "agent": "agent_name",
+    "task": "title",
+    "mode": "mode",
+    "hosted": "hosted",
+    "live": "live",
+    "started_at": "created_at",
+    "expires_at": "expires_at",
+    "ended_at": "ended_at",
+    "end_reason": "end_reason",
+    "ended_by": "ended_by",
+    "verdict": "verdict",
+}
+
+
+@page(agents=True)
+def history(request: PageRequest) -> HttpResponse:
+    chosen = SessionFilter(request, Session.owned_by(request.actor).exclude(Session.live(timezone.now())))
+    table = HistoryTable(request).showing(page_of_sessions(request, request.actor, chosen.chosen()))
+    return render(
+        request, "sessions/history.html", {"table": table, "form": chosen.form, "filtered": chosen.form.has_changed()}
+    )
+
+
+@page(roles=OVERSEERS)
+def all_sessions(request: PageRequest) -> HttpResponse:
+    chosen = TenantFilter(request, Session.visible_to(request.actor))
+    table = TenantTable(request, exclude=[] if request.actor.is_admin else ["select", "end"])
+    table.showing(page_of_sessions(request, request.actor, chosen.chosen(), table.ordering))
+    facts = {
+        "table": table,
+        "form": chosen.form,
+        "count": capped_count(chosen.chosen()),
+        "filtered": bool(set(chosen.form.changed_data) - {"state"}),
+        "query": url_with(request).partition("?")[2],
+    }
+    return render(request, "sessions/all.html", facts)
+
+
+@page(roles=OVERSEERS, export=True)
+def export(request: PageRequest) -> StreamingHttpResponse:
+    sessions = TenantFilter(request, Session.visible_to(request.actor)).chosen()
+    rows = as_rows(sessions, timezone.now()).values_list(*EXPORTED.values()).order_by("-id")
+    return csv_download(request, "sessions", list(EXPORTED), rows.iterator(chunk_size=2000))

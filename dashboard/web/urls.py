@@ -1,0 +1,17 @@
+"""Every page. Each group's module declares its own `urlpatterns`."""
+
+from django.urls import include, path
+
+from dashboard.web.core.waiting import pulse
+
+GROUPS = [
+    "agents",
+    "logins",
+    "sessions.urls",
+]
+
+urlpatterns = [
+    path("pulse/", pulse, name="pulse"),
+    path("accounts/", include("allauth.urls")),
+    *(path("", include(f"dashboard.web.{group}")) for group in GROUPS),
+]
