@@ -3,6 +3,7 @@ from typing import Annotated, Literal
 from uuid import UUID
 
 from django.conf import settings
+from django.urls import reverse
 from django.utils import timezone
 from ninja import Router
 from pydantic import BaseModel, Field
@@ -128,10 +129,14 @@ def action_out(action: Action) -> ActionOut:
         "deadline": action.deadline,
         "ready": state == State.APPROVED and not ahead,
         "waits_behind": ahead,
-        "approval_url": f"{settings.PUBLIC_URL}/approvals/{action.pk}/" if action.tier == Tier.SERIAL else None,
-        "handover_url": f"{settings.PUBLIC_URL}/manual/{action.pk}/" if action.tier == Tier.DENIED else None,
+        "approval_url": _page("approval", action) if action.tier == Tier.SERIAL else None,
+        "handover_url": _page("manual_flow", action) if action.tier == Tier.DENIED else None,
         "manual_flow": action.flow or None,
     }
+
+
+def _page(name: str, action: Action) -> str:
+    return f"{settings.PUBLIC_URL}{reverse(name, args=[action.pk])}"
 
 
 def _is_waiting(action: ActionOut) -> bool:

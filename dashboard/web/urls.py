@@ -6,6 +6,8 @@ from dashboard.web.core.waiting import pulse
 
 GROUPS = [
     "agents",
+    "approvals",
+    "manual_flows",
     "logins",
     "sessions.urls",
 ]

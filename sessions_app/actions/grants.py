@@ -68,9 +68,13 @@ def standing(actor: Actor) -> QuerySet[Grant]:
     return (usable(now) & Grant.owned_by(actor)).filter(Lease.live(now, "lease__"))
 
 
+def own_grant(actor: Actor, grant_id: UUID) -> Grant:
+    return one(Grant.owned_by(actor), grant_id)
+
+
 @writing()
 def withdraw(*, actor: Actor, grant_id: UUID) -> None:
-    grant = one(Grant.owned_by(actor), grant_id)
+    grant = own_grant(actor, grant_id)
     actor.require_person()
     lock_people([grant.owner_id])
     if Grant.unscoped.filter(pk=grant.pk, remaining__gt=0).update(remaining=0):

@@ -6,6 +6,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from sessions_app.actions.kinds import Kind
 from sessions_app.core.actors import Actor, Role
 from sessions_app.core.scoping import TenantRow
 from sessions_app.sessions.models import Lease, Session, Task
@@ -36,6 +37,9 @@ class Request(models.TextChoices):
 
     JOIN_SESSION = "join_session", _("Join a shared login")
     PERSON_SIGN_IN = "person_sign_in", _("Sign in for the agent")
+
+
+ACTS = dict([*Kind.choices, *Request.choices])
 
 
 class Flow(models.TextChoices):
@@ -120,6 +124,14 @@ class Action(TenantRow):
         return Q(agent_id=actor.agent_id)
 
     @property
+    def act(self) -> str:
+        return str(ACTS[self.kind])
+
+    @property
+    def current_label(self) -> str:
+        return str(State(self.current).label)
+
+    @property
     def queue_id(self) -> UUID | None:
         """What is announced when the queue for this action's object moves."""
         return UUID(self.object_key[:32]) if self.object_key else None
@@ -137,3 +149,7 @@ class Grant(TenantRow):
     expires_at = models.DateTimeField()
 
     overseers = (Role.AUDITOR,)
+
+    @property
+    def act(self) -> str:
+        return str(ACTS[self.kind])

@@ -1,11 +1,15 @@
 """One write at a time for each identity and business object."""
 
+from collections import defaultdict
 from datetime import datetime
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from sessions_app.actions.models import UNRESOLVED, Action, State
 from sessions_app.actions.states import with_current
+from sessions_app.core.actors import Actor
+
+MOST_SHOWN = 200
 
 
 def ahead_of(action: Action, now: datetime) -> QuerySet[Action]:
@@ -21,6 +25,19 @@ def ahead_of(action: Action, now: datetime) -> QuerySet[Action]:
     open_writes = writes.filter(identity_id=action.identity_id, state__in=(State.APPROVED, *UNRESOLVED))
     blocking = (same_object & (Q(state__in=UNRESOLVED) | approved_first)) | in_doubt
     return with_current(open_writes, now).filter(blocking).exclude(pk=action.pk).order_by("decided_at", "pk")
+
+
+def queues(actor: Actor, now: datetime) -> list[list[Action]]:
+    """The person's approved and unfinished writes: one list for each object, in the order in which they go."""
+    writes = (
+        Action.owned_by(actor).filter(tier="serial", state__in=(State.APPROVED, *UNRESOLVED)).exclude(object_key="")
+    )
+    under_way = with_current(writes, now).filter(current__in=(State.APPROVED, *UNRESOLVED))
+    in_turn = under_way.order_by(F("started_at").asc(nulls_last=True), "decided_at", "pk")
+    lines = defaultdict(list)
+    for action in in_turn.select_related("task", "identity", "session__site")[:MOST_SHOWN]:
+        lines[action.object_key].append(action)
+    return list(lines.values())
 
 
 def changed_by_another(action: Action) -> bool:
