@@ -42,6 +42,11 @@ class Rule:
         return tier_of(self.kind)
 
     @property
+    def target(self) -> tuple[object, ...]:
+        """Equal for two rules that meet the same requests."""
+        return self.method, self.segments, self.query
+
+    @property
     def is_exact(self) -> bool:
         return not any(map(_is_open, self.segments))
 
