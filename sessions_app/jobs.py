@@ -15,6 +15,7 @@ from sessions_app.core.job_runs import JobRun
 from sessions_app.core.replies import forget_replies
 from sessions_app.core.transactions import writing
 from sessions_app.lifecycle.ending import expire_sessions
+from sessions_app.notes.retention import forget_old_notes
 from sessions_app.sessions.verdicts import follow_up_endings
 from sessions_app.tenants.logins.store import forget_logins
 
@@ -41,4 +42,5 @@ JOBS = [
     Job(forget_changes, timedelta(minutes=1)),
     Job(forget_logins, timedelta(minutes=10)),
     Job(forget_replies, timedelta(minutes=10)),
+    Job(forget_old_notes, timedelta(hours=1)),
 ]

@@ -15,6 +15,7 @@ from sessions_app.core.batches import in_batches
 from sessions_app.core.changes import announce
 from sessions_app.core.errors import Conflict, Forbidden
 from sessions_app.core.transactions import writing
+from sessions_app.notes.store import forget_session_notes
 from sessions_app.sessions.models import EndReason, Lease, Session, Verdict
 from sessions_app.sessions.verdicts import FOLLOW_UPS, set_verdict
 from sessions_app.tenants.people import lock_people
@@ -90,6 +91,7 @@ def _end(sessions: QuerySet[Session], actor: Actor, reason: EndReason, now: date
             next_check_at=now + FOLLOW_UPS[0],
         )
         orphan(Action.unscoped.filter(session__in=ids), actor=actor)
+        forget_session_notes(ids)
     record_each("session.ended", rows, actor=actor, reason=reason)
     announce([*(row.id for row in rows), *(row.host_id for row in rows)])
     return len(rows)
