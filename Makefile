@@ -8,7 +8,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --e
 run: .venv/.product  ## Serve the desk on SQLite
 	$(BIN)/sessiondesk serve --port $(PORT)
 
-demo: .venv/.product  ## A sandbox desk, a shop and scripted agents
+demo: .venv/.dev  ## A sandbox desk, a shop and scripted agents
 	$(BIN)/python -m demo
 
 test: .venv/.dev  ## Every test whose programs are installed
