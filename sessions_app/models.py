@@ -3,6 +3,8 @@
 from sessions_app.actions import models as actions  # noqa: F401
 from sessions_app.audit import models as audit  # noqa: F401
 from sessions_app.core import changes, job_runs, replies  # noqa: F401
+from sessions_app.evidence import models as evidence  # noqa: F401
+from sessions_app.recovery import models as recovery  # noqa: F401
 from sessions_app.notes import models as notes  # noqa: F401
 from sessions_app.sessions import models as sessions  # noqa: F401
 from sessions_app.tenants import models as tenants  # noqa: F401

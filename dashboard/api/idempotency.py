@@ -5,7 +5,6 @@ from functools import wraps
 from typing import Any
 
 import orjson
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from ninja.decorators import decorate_view
 
@@ -58,7 +57,7 @@ def _run_or_replay(request: HttpRequest, run: Callable[[], HttpResponse]) -> Htt
 
     response = run()
     if response.status_code >= 400:
-        transaction.set_rollback(True)
+        kept.delete()  # No rollback: a refusal may have raised an alert.
     else:
         kept.status, kept.body = response.status_code, orjson.dumps(_without_secrets(orjson.loads(response.content)))
         kept.save(update_fields=["status", "body"])

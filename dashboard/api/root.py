@@ -17,6 +17,7 @@ ROUTERS = [
     "whoami",
     "logins",
     "actions",
+    "steps",
     "notes",
 ]
 

@@ -158,6 +158,10 @@ class JoinPending(Refusal, code="join_pending"):
     """The person has not yet let this task join the shared session."""
 
 
+class ForeignWindow(Refusal, code="foreign_window"):
+    """The window belongs to another lease."""
+
+
 class NotFound(Refusal, code="not_found"):
     """There is no such thing, or it is somebody else's."""
 

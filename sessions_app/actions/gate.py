@@ -15,6 +15,7 @@ from sessions_app.core.errors import Invalid, TooMany
 from sessions_app.core.ids import new_id
 from sessions_app.core.inserts import insert
 from sessions_app.core.transactions import writing
+from sessions_app.evidence.windows import require_own_window
 from sessions_app.sessions.holders import Holder, locked, touch
 from sessions_app.sessions.sites import redact
 from sessions_app.tenants.models import Tenant
@@ -22,6 +23,7 @@ from sessions_app.tenants.models import Tenant
 
 def ask_gate(holder: Holder, ask: Ask) -> Action:
     guards.require_unpaused(holder)
+    require_own_window(holder, ask.window)
     decision, now = ask.decide(holder), timezone.now()
     row = _row(holder, now) | {
         "kind": decision.kind.value,

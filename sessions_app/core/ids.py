@@ -8,3 +8,8 @@ def new_id() -> UUID:
     milliseconds, nanoseconds = divmod(time.time_ns(), 1_000_000)
     fraction = nanoseconds * 4096 // 1_000_000
     return UUID(int=milliseconds << 80 | 7 << 76 | fraction << 64 | 2 << 62 | secrets.randbits(62))
+
+
+def ids_since(*, days: int) -> UUID:
+    """Every id made in the last `days` is above this one."""
+    return UUID(int=max(0, time.time_ns() // 1_000_000 - days * 86_400_000) << 80)

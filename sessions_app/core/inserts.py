@@ -7,14 +7,16 @@ from django.db import connections
 from django.db.models import Model
 
 
-def insert(model: type[Model], rows: list[dict[str, Any]]) -> None:
-    """Store rows given as dicts with the same keys (`task_id`, not `task`). Fields left out take their defaults."""
-    if rows:
-        _plan(model, tuple(rows[0])).run(rows)
+def insert(model: type[Model], rows: list[dict[str, Any]], *, skip_duplicates: bool = False) -> int:
+    """Store rows given as dicts with the same keys (`task_id`, not `task`), and return how many were stored.
+
+    Fields left out take their defaults.
+    """
+    return _plan(model, tuple(rows[0]), skip_duplicates).run(rows) if rows else 0
 
 
 class _Plan:
-    def __init__(self, model: type[Model], names: tuple[str, ...]) -> None:
+    def __init__(self, model: type[Model], names: tuple[str, ...], skip_duplicates: bool) -> None:
         database, meta = connections["default"], model._meta
         fields: dict[str, Any] = {field.attname: field for field in meta.concrete_fields}
         self.given = [fields.pop(name) for name in names]
@@ -26,8 +28,9 @@ class _Plan:
         columns = [database.ops.quote_name(field.column) for field in (*self.given, *self.computed, *constant)]
         marks = ", ".join(["%s"] * len(columns))
         self.sql = f"INSERT INTO {database.ops.quote_name(meta.db_table)} ({', '.join(columns)}) VALUES ({marks})"
+        self.sql += " ON CONFLICT DO NOTHING" if skip_duplicates else ""
 
-    def run(self, rows: list[dict[str, Any]]) -> None:
+    def run(self, rows: list[dict[str, Any]]) -> int:
         database = connections["default"]
         columns = [_prepared(field, [row[field.attname] for row in rows], database) for field in self.given]
         columns += [_prepared(field, [field.default() for _ in rows], database) for field in self.computed]
@@ -37,6 +40,7 @@ class _Plan:
                 cursor.execute(self.sql, values[0])
             else:
                 cursor.executemany(self.sql, values)
+            return int(cursor.rowcount)
 
 
 _plan = cache(_Plan)

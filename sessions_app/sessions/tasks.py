@@ -1,7 +1,7 @@
-import re
 import secrets
 from uuid import UUID
 
+from sessiondesk.evidence.values import TRACEPARENT
 from sessions_app.audit.trail import record
 from sessions_app.core.actors import Actor
 from sessions_app.core.errors import Conflict, Invalid
@@ -12,8 +12,6 @@ from sessions_app.sessions.models import Task
 from sessions_app.tenants.agents import cannot_act_for, require_may_act
 from sessions_app.tenants.models import User
 from sessions_app.tenants.people import lock_people
-
-TRACEPARENT = re.compile(r"(?!ff)[0-9a-f]{2}-(?!0{32})([0-9a-f]{32})-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}(?:-.*)?")
 
 
 @writing()

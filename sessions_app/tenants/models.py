@@ -39,6 +39,14 @@ class Tenant(models.Model):
     approval_minutes = _limit(_("Time to decide on an approval, and then to use it (minutes)"), 10, 1_440)
     waiting_limit = _limit(_("Approvals that one task may have waiting"), 20, 1_000)
     retention_days = _limit(_("Keep evidence for (days)"), 90, 3_650)
+    # At least a year, so that an admin cannot erase the record of their own recent acts.
+    history_days = models.PositiveIntegerField(
+        _("Keep history and the audit trail for (days)"),
+        default=730,
+        validators=[MinValueValidator(365), MaxValueValidator(36_500)],
+    )
+    raw_channel = models.BooleanField(_("Turn on the raw channel"), default=False)
+    raw_days = _limit(_("Keep raw data for (days)"), 7, 30)
 
     @property
     def tenant_id(self) -> UUID:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from itertools import islice
 from typing import TYPE_CHECKING, Any, Unpack
 
 from sessiondesk.client.action import Action, OnWait
@@ -13,11 +12,10 @@ from sessiondesk.client.login import Login, require_same_tenant
 from sessiondesk.client.notes import Notes
 from sessiondesk.client.operations import D, operation
 from sessiondesk.client.records import Facts, Record, Session, Whoami
+from sessiondesk.errors import Invalid
 
 if TYPE_CHECKING:
     from sessiondesk.client.task import Task
-
-STEPS_PER_BATCH = 100
 
 
 class Lease(Login[D]):
@@ -94,11 +92,16 @@ class Lease(Login[D]):
         return request
 
     @operation
-    async def record(self, steps: Iterable[Mapping[str, Any]]) -> None:
-        """Add steps to the task's evidence, in batches that are each stored once."""
-        remaining = iter(steps)
-        while batch := list(islice(remaining, STEPS_PER_BATCH)):
-            await self._wire.post("/steps", {"steps": batch})
+    async def record(self, steps: Iterable[Mapping[str, Any]], *, raw: bool = False) -> None:
+        """Add steps to the task's evidence. Only what the allow-list keeps is sent; `raw` adds bodies and snapshots."""
+        from sessiondesk.evidence import BadStep, batches, capture  # here, so that other commands start without it
+
+        try:
+            captured = capture(steps, raw=raw)
+        except BadStep as bad:
+            raise Invalid(str(bad), {"field": bad.field, "index": bad.index}) from None
+        for batch in batches(captured):
+            await self._wire.post("/steps", {"steps": batch}, repeat="freely")
 
     def _renew(self, reply: Record) -> None:
         self._wire = replace(self.task._wire, token=reply["token"])
