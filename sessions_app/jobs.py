@@ -15,6 +15,7 @@ from sessions_app.core.job_runs import JobRun
 from sessions_app.core.replies import forget_replies
 from sessions_app.core.transactions import writing
 from sessions_app.lifecycle.ending import expire_sessions
+from sessions_app.lifecycle.tallies import tally_last_day, tally_last_hours, tally_last_month
 from sessions_app.notes.retention import forget_old_notes
 from sessions_app.sessions.verdicts import follow_up_endings
 from sessions_app.tenants.logins.store import forget_logins
@@ -39,6 +40,9 @@ JOBS = [
     Job(expire_sessions, timedelta(seconds=2)),
     Job(lapse_actions, timedelta(seconds=2)),
     Job(follow_up_endings, timedelta(seconds=5)),
+    Job(tally_last_hours, timedelta(seconds=15)),
+    Job(tally_last_day, timedelta(minutes=5)),
+    Job(tally_last_month, timedelta(hours=6)),
     Job(forget_changes, timedelta(minutes=1)),
     Job(forget_logins, timedelta(minutes=10)),
     Job(forget_replies, timedelta(minutes=10)),

@@ -16,6 +16,7 @@ from dashboard.web.core.pages import PageRequest, page, public
 from dashboard.web.core.signing_in import local_path
 from sessions_app.core.errors import Conflict
 from sessions_app.core.scoping import one
+from sessions_app.tenants.founding import may_found_tenant
 from sessions_app.tenants.logins import people
 from sessions_app.tenants.logins.agent_links import open_agent_link
 
@@ -29,7 +30,8 @@ class SwitchForm(forms.Form):
 def tenants(request: PageRequest) -> HttpResponse:
     form = form_for(request, SwitchForm)
     if not form.is_valid():
-        return render(request, "logins/tenants.html", {"memberships": people.memberships_of(request.actor.user_id)})
+        mine = people.memberships_of(request.actor.user_id)
+        return render(request, "logins/tenants.html", {"memberships": mine, "may_add": may_found_tenant(request.actor)})
     tenant = people.switch_tenant(request.viewer, slug=form.cleaned_data["tenant"]).tenant
     names = {"old": request.viewer.tenant_name, "new": tenant.name}
     messages.success(request, gettext("Switched from %(old)s to %(new)s.") % names)

@@ -8,7 +8,13 @@ GROUPS = [
     "agents",
     "approvals",
     "manual_flows",
+    "entrance",
+    "identities",
+    "invitations",
     "logins",
+    "members",
+    "overview",
+    "tenant",
     "sessions.urls",
 ]
 
