@@ -1,4 +1,4 @@
-"""Stacked bars for components/plot.html. Positions are percentages, so a plot fits any width without scaling its text."""
+"""Stacked bars for components/plot.html. Positions are percentages, so a plot fits any width."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -78,7 +78,7 @@ class LiveTable(SessionCells):
     caption = _("Live sessions")
 
     site = Column(_("Site"), heads_row=True)
-    task = Column(_("Task and agent"))
+    task = Column(_("Task"))
     identity = Column(_("Identity"))
     expires = Column(_("Expires"))
     status = Column(_("Status"))
@@ -89,7 +89,7 @@ class HistoryTable(SessionCells):
     caption = _("Ended sessions")
 
     site = Column(_("Site"), heads_row=True)
-    task = Column(_("Task and agent"))
+    task = Column(_("Task"))
     identity = Column(_("Identity"))
     ended = Column(_("Ended"))
     status = Column(_("On the site"))
@@ -106,8 +106,8 @@ class TenantTable(SessionCells):
 
     select = Column(style="select")
     site = Column(_("Site"), heads_row=True, order_by="site__origin")
-    person = Column(_("Person and identity"), order_by="owner__email")
-    task = Column(_("Task and agent"))
+    person = Column(_("Person"), order_by="owner__email")
+    task = Column(_("Task"))
     started = Column(_("Started"), order_by="id")
     expires = Column(_("Ends"), order_by="expires_at")
     status = Column(_("Status"))
