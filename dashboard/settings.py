@@ -104,6 +104,10 @@ STATIC_URL = "/static/"
 # Served from the installed packages, so there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
 
+# An upload may hold secrets, so it never goes to a temporary file. A larger one is dropped.
+FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
+FILE_UPLOAD_MAX_MEMORY_SIZE = 10 * 2**20
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

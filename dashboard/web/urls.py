@@ -11,6 +11,7 @@ GROUPS = [
     "entrance",
     "identities",
     "invitations",
+    "isolation.urls",
     "logins",
     "members",
     "overview",

@@ -21,8 +21,8 @@ def main(argv: list[str]) -> int:
     try:
         with nullcontext(sys.stdin.buffer) if options.log == "-" else open(options.log, "rb") as source:
             log = read_log(source, dialect, None if options.quiet else _show_progress)
-    except (OSError, UnicodeError) as error:
-        print(f"Cannot read {options.log}: {getattr(error, 'strerror', error)}", file=sys.stderr)
+    except OSError as error:
+        print(f"Cannot read {options.log}: {error.strerror}", file=sys.stderr)
         return 2
     return print_report(diagnose(log), as_json=options.json)
 

@@ -11,7 +11,7 @@ SHOWN = 6
 
 
 def as_text(report: Report) -> str:
-    return "\n".join(map(printable, _lines(report)))
+    return "\n".join(_lines(report))
 
 
 def print_report(report: Report, *, as_json: bool) -> int:
@@ -22,7 +22,7 @@ def print_report(report: Report, *, as_json: bool) -> int:
 
 def abridged(values: Sequence[object]) -> str:
     more = f", … (+{len(values) - SHOWN:,})" if len(values) > SHOWN else ""
-    return ", ".join(str(value)[:200] for value in values[:SHOWN]) + more
+    return ", ".join(printable(str(value)[:200]) for value in values[:SHOWN]) + more
 
 
 def _lines(report: Report) -> Iterator[str]:

@@ -1,0 +1,1 @@
+"""The Isolation page: who may share notes, and checks that sessions are kept apart."""
