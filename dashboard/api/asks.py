@@ -19,6 +19,9 @@ class GraphQL(BaseModel):
     fields: Names = []
 
 
+NO_OPERATION = GraphQL()
+
+
 class RequestIn(BaseModel):
     url: Url
     method: Method | None = None
@@ -29,10 +32,17 @@ class RequestIn(BaseModel):
     graphql: GraphQL | None = None
 
     def facts(self, address: Address) -> Facts:
-        graphql = self.graphql
-        operation = (graphql.type, graphql.name, tuple(graphql.fields)) if graphql else ("", "", ())
-        names = tuple(self.fields or ()), tuple(self.autocomplete or ())
-        return Facts(address.url, self.method or "", *names, self.label, *operation)
+        graphql = self.graphql or NO_OPERATION
+        return Facts(
+            url=address.url,
+            method=self.method or "",
+            fields=tuple(self.fields or ()),
+            autocomplete=tuple(self.autocomplete or ()),
+            label=self.label,
+            graphql_type=graphql.type,
+            graphql_name=graphql.name,
+            graphql_fields=tuple(graphql.fields),
+        )
 
 
 class ActionIn(RequestIn):

@@ -84,7 +84,7 @@ class Calls:
     def _run_view(self, scope: HTTPScope, body: bytes) -> Answer:
         environ: Any = build_environ(scope, io.BytesIO(body))  # type: ignore[arg-type]
         environ["CONTENT_LENGTH"] = str(len(body))
-        response: Any = self.django(environ, lambda status, headers: None)  # type: ignore[arg-type, return-value, misc]
+        response: Any = self.django(environ, lambda status, headers: None)  # type: ignore[arg-type]
         try:
             return Answer.of(response)
         finally:

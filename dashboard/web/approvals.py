@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -53,7 +54,7 @@ def inbox(request: PageRequest) -> HttpResponse:
 @page()
 def decided(request: PageRequest) -> HttpResponse:
     writes = with_current(Action.owned_by(request.actor).filter(tier=Tier.SERIAL), timezone.now())
-    earlier = writes.exclude(current=State.AWAITING_APPROVAL).select_related(*SHOWN)
+    earlier = writes.exclude(Q(current=State.AWAITING_APPROVAL)).select_related(*SHOWN)
     return render(request, "approvals/decided.html", {"page": paginate(request, earlier)})
 
 

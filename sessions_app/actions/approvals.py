@@ -49,7 +49,7 @@ def approve(*, actor: Actor, action_id: UUID, repeats: int = 0) -> Action:
     this = Action.unscoped.filter(pk=action.pk)
     move(this, State.APPROVED, actor=actor, decided_at=now, deadline=now + action.tenant.approval_time, note="")
     grants.extend(action, actor=actor, repeats=repeats, now=now)
-    action.session.site.confirmed_by.add(action.owner_id)
+    action.session.site.confirmed_by.add(action.owner)
     if action.kind == Request.JOIN_SESSION:
         _admit(action, actor)
     return action

@@ -32,7 +32,7 @@ def queues(actor: Actor, now: datetime) -> list[list[Action]]:
     writes = (
         Action.owned_by(actor).filter(tier="serial", state__in=(State.APPROVED, *UNRESOLVED)).exclude(object_key="")
     )
-    under_way = with_current(writes, now).filter(current__in=(State.APPROVED, *UNRESOLVED))
+    under_way = with_current(writes, now).filter(Q(current__in=(State.APPROVED, *UNRESOLVED)))
     in_turn = under_way.order_by(F("started_at").asc(nulls_last=True), "decided_at", "pk")
     lines = defaultdict(list)
     for action in in_turn.select_related("task", "identity", "session__site")[:MOST_SHOWN]:

@@ -40,6 +40,19 @@ class Actor:
         return cls(via=Via.DESK, label=label, tenant_id=tenant_id, role=Role.ADMIN)
 
     @property
+    def in_tenant(self) -> UUID:
+        """The tenant's id, where there has to be one."""
+        if self.tenant_id is None:
+            raise ValueError("This actor is in no tenant.")
+        return self.tenant_id
+
+    @property
+    def person_id(self) -> UUID:
+        if self.user_id is None:
+            raise ValueError("This actor stands for no one person.")
+        return self.user_id
+
+    @property
     def is_agent(self) -> bool:
         return self.via == Via.AGENT
 

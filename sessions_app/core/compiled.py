@@ -8,7 +8,6 @@ from collections import namedtuple
 from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
-from operator import attrgetter
 from typing import Any, ParamSpec
 
 from django.db import connections
@@ -26,14 +25,16 @@ class Slot(Expression):
 
     def __init__(self, name: str, example: object, attribute: str = "") -> None:
         super().__init__(output_field=Value(example).output_field)
-        self.name = name
-        self.read = attrgetter(attribute) if attribute else lambda value: value
+        self.name, self.attribute = name, attribute
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
         return "%s", (self,)
 
     def fill(self, arguments: dict[str, Any], database: Any) -> Any:
-        return self.output_field.get_db_prep_value(self.read(arguments[self.name]), database)
+        value = arguments[self.name]
+        return self.output_field.get_db_prep_value(
+            getattr(value, self.attribute) if self.attribute else value, database
+        )
 
 
 class Statement:

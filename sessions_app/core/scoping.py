@@ -79,6 +79,4 @@ class TenantRow(models.Model):
 
     @classmethod
     def _in_tenant(cls, actor: Actor) -> QuerySet[Self]:
-        if actor.tenant_id is None:
-            raise ValueError("This actor is in no tenant.")
-        return cls.unscoped.filter(tenant_id=actor.tenant_id)
+        return cls.unscoped.filter(tenant_id=actor.in_tenant)

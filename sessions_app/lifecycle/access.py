@@ -30,7 +30,7 @@ def decline_service_agent(*, actor: Actor, agent_id: UUID) -> Agent:
     agent = one(service_agents(actor), agent_id)
     membership = Membership.owned_by(actor).get()
     lock_people([membership.owner_id])
-    agent.accepted_by.remove(membership.owner_id)
+    agent.accepted_by.remove(membership.owner)
     record("member.declined_agent", membership, actor=actor, agent=str(agent.pk), name=agent.name)
     _cut_off(actor, EndReason.AGENT_REVOKED, Q(tenant_id=agent.tenant_id, owner_id=membership.owner_id), agent)
     return agent
@@ -53,7 +53,7 @@ def remove_member(*, actor: Actor, membership_id: UUID) -> None:
 def disable_account(*, actor: Actor, membership_id: UUID) -> None:
     user_id = Membership.find(actor, membership_id).owner_id
     actor.require_admin()
-    require_authority_over(user_id, admin_id=actor.user_id)
+    require_authority_over(user_id, admin_id=actor.person_id)
     memberships = list(Membership.unscoped.filter(owner_id=user_id).order_by("tenant_id"))
     for membership in memberships:
         require_another_admin(membership)

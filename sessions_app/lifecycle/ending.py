@@ -79,7 +79,7 @@ def report_proof(*, actor: Actor, session_id: UUID, verdict: Verdict, detail: st
 
 def _end(sessions: QuerySet[Session], actor: Actor, reason: EndReason, now: datetime, *, ended_at: Any) -> int:
     lock_people(sessions.values_list("owner_id", flat=True))
-    rows = list(sessions.order_by().values_list("id", "tenant_id", "owner_id", "host_id", named=True))
+    rows: list[Any] = list(sessions.order_by().values_list("id", "tenant_id", "owner_id", "host_id", named=True))
     for start in range(0, len(rows), CHUNK):
         ids = [row.id for row in rows[start : start + CHUNK]]
         Session.unscoped.filter(pk__in=ids, ended_at=None).update(

@@ -44,7 +44,7 @@ def start_flow(*, actor: Actor, action_id: UUID) -> str:
     if action.flow not in (Flow.OPEN, Flow.STARTED):
         raise Conflict(_("This has been closed already."), code="not_waiting")
     end_sessions(sessions_in_the_way(action), actor=actor, reason=EndReason.MANUAL_FLOW)
-    action.session.site.confirmed_by.add(action.owner_id)
+    action.session.site.confirmed_by.add(action.owner)
     _advance(action, Flow.STARTED, actor)
     return destination(action)
 

@@ -23,7 +23,7 @@ def start_task(*, actor: Actor, title: str, instruction: str = "", person: str =
     # W3C Trace Context: a header that cannot be read starts a new trace, and is no error.
     trace = TRACEPARENT.fullmatch(traceparent.strip())
     task = Task.unscoped.create(
-        tenant_id=actor.tenant_id,
+        tenant_id=actor.in_tenant,
         owner_id=owner_id,
         agent_id=actor.agent_id,
         title=required(title, field="title", limit=200),

@@ -72,7 +72,7 @@ def issue_key(*, actor: Actor, name: str, kind: str = Agent.Kind.PERSONAL) -> tu
     key = new_key(KeyKind.MANAGEMENT if kind == Agent.Kind.MANAGEMENT else KeyKind.AGENT)
     name = required(name, field="name", limit=60)
     agent = Agent.unscoped.create(
-        tenant_id=actor.tenant_id, owner_id=actor.user_id, name=name, kind=kind, key_digest=digest(key)
+        tenant_id=actor.in_tenant, owner_id=actor.person_id, name=name, kind=kind, key_digest=digest(key)
     )
     record("agent.created", agent, actor=actor, name=name, kind=kind)
     return agent, key
@@ -92,14 +92,14 @@ def set_paused(*, actor: Actor, agent_id: UUID, paused: bool) -> Agent:
 def service_agents(actor: Actor) -> QuerySet[Agent]:
     """The tenant's service agents, which every member can see in order to accept them."""
     actor.require_person()
-    return Agent.unscoped.filter(tenant__pk=actor.tenant_id, kind=Agent.Kind.SERVICE, revoked_at=None)
+    return Agent.unscoped.filter(tenant_id=actor.in_tenant, kind=Agent.Kind.SERVICE, revoked_at=None)
 
 
 @writing()
 def accept_service_agent(*, actor: Actor, agent_id: UUID) -> Agent:
     agent = one(service_agents(actor), agent_id)
     membership = Membership.owned_by(actor).get()
-    agent.accepted_by.add(membership.owner_id)
+    agent.accepted_by.add(membership.owner)
     record("member.accepted_agent", membership, actor=actor, agent=str(agent.pk), name=agent.name)
     return agent
 

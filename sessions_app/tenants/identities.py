@@ -16,7 +16,7 @@ def identity_named(*, actor: Actor, owner_id: UUID, name: str) -> Identity:
     """Made on first use. "Work" and " work" are one identity."""
     name = required(name, field="identity", limit=60)
     identity, created = Identity.unscoped.get_or_create(
-        tenant_id=actor.tenant_id, owner_id=owner_id, key=fold(name), defaults={"name": name}
+        tenant_id=actor.in_tenant, owner_id=owner_id, key=fold(name), defaults={"name": name}
     )
     if created:
         record("identity.created", identity, actor=actor, name=name)

@@ -50,7 +50,7 @@ def invite(*, actor: Actor, email: str, role: str) -> str:
 
 def open_invitations(actor: Actor) -> QuerySet[Link]:
     actor.require_admin()
-    return _valid(Purpose.INVITATION).filter(tenant__pk=actor.tenant_id)
+    return _valid(Purpose.INVITATION).filter(tenant_id=actor.in_tenant)
 
 
 @writing()
@@ -78,7 +78,7 @@ def issue_reset(*, actor: Actor, membership_id: UUID) -> str:
     membership = Membership.find(actor, membership_id)
     actor.require_admin()
     if actor.via != Via.DESK:
-        people.require_authority_over(membership.owner_id, admin_id=actor.user_id)
+        people.require_authority_over(membership.owner_id, admin_id=actor.person_id)
     record("account.reset_link_issued", membership, actor=actor)
     return _issue(Purpose.RESET, tenant_id=actor.tenant_id, email=membership.owner.email, by=actor.user_id)[1]
 

@@ -1,9 +1,9 @@
 from datetime import timedelta
-from typing import ClassVar
+from typing import ClassVar, Self
 from uuid import UUID
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
-from django.core.validators import MaxValueValidator, MinValueValidator
+from django.core.validators import BaseValidator, MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -19,26 +19,32 @@ class User(AbstractBaseUser):
     email = models.EmailField(_("e-mail address"), unique=True)  # Always in lower case.
     is_active = models.BooleanField(default=True)
 
-    objects: ClassVar[BaseUserManager["User"]] = BaseUserManager()
+    objects: ClassVar[BaseUserManager[Self]] = BaseUserManager()
 
     USERNAME_FIELD = EMAIL_FIELD = "email"
 
 
-def _limit(label: object, default: int, most: int) -> "models.PositiveIntegerField[int, int]":
-    return models.PositiveIntegerField(
-        label, default=default, validators=[MinValueValidator(1), MaxValueValidator(most)]
-    )  # type: ignore[arg-type]
+def _up_to(most: int) -> list[BaseValidator]:
+    return [MinValueValidator(1), MaxValueValidator(most)]
 
 
 class Tenant(models.Model):
     id = models.UUIDField(primary_key=True, default=new_id, editable=False)
     slug = models.SlugField(max_length=40, unique=True)
     name = models.CharField(_("name"), max_length=100)
-    idle_minutes = _limit(_("End an idle session after (minutes)"), 30, 10_080)
-    lifetime_minutes = _limit(_("End every session after (minutes)"), 480, 43_200)
-    approval_minutes = _limit(_("Time to decide on an approval, and then to use it (minutes)"), 10, 1_440)
-    waiting_limit = _limit(_("Approvals that one task may have waiting"), 20, 1_000)
-    retention_days = _limit(_("Keep evidence for (days)"), 90, 3_650)
+    idle_minutes = models.PositiveIntegerField(
+        _("End an idle session after (minutes)"), default=30, validators=_up_to(10_080)
+    )
+    lifetime_minutes = models.PositiveIntegerField(
+        _("End every session after (minutes)"), default=480, validators=_up_to(43_200)
+    )
+    approval_minutes = models.PositiveIntegerField(
+        _("Time to decide on an approval, and then to use it (minutes)"), default=10, validators=_up_to(1_440)
+    )
+    waiting_limit = models.PositiveIntegerField(
+        _("Approvals that one task may have waiting"), default=20, validators=_up_to(1_000)
+    )
+    retention_days = models.PositiveIntegerField(_("Keep evidence for (days)"), default=90, validators=_up_to(3_650))
     # At least a year, so that an admin cannot erase the record of their own recent acts.
     history_days = models.PositiveIntegerField(
         _("Keep history and the audit trail for (days)"),
@@ -46,7 +52,7 @@ class Tenant(models.Model):
         validators=[MinValueValidator(365), MaxValueValidator(36_500)],
     )
     raw_channel = models.BooleanField(_("Turn on the raw channel"), default=False)
-    raw_days = _limit(_("Keep raw data for (days)"), 7, 30)
+    raw_days = models.PositiveIntegerField(_("Keep raw data for (days)"), default=7, validators=_up_to(30))
 
     @property
     def tenant_id(self) -> UUID:

@@ -113,9 +113,9 @@ def require_another_admin(leaving: Membership) -> None:
         raise Conflict(_("This is the tenant's only admin. Make someone else an admin first."), code="last_admin")
 
 
-def require_authority_over(user_id: UUID, *, admin_id: UUID | None) -> None:
+def require_authority_over(user_id: UUID, *, admin_id: UUID) -> None:
     """An account spans tenants, so only an admin of every one of them may reset or disable it."""
-    ruled = Membership.unscoped.filter(owner__pk=admin_id, role=Role.ADMIN).values("tenant_id")
+    ruled = Membership.unscoped.filter(owner_id=admin_id, role=Role.ADMIN).values("tenant_id")
     if Membership.unscoped.filter(owner_id=user_id).exclude(tenant_id__in=ruled).exists():
         message = _("This account also belongs to a tenant that you do not administer. Ask the desk's operator.")
         raise Conflict(message, code="other_tenants")
@@ -125,7 +125,7 @@ def require_authority_over(user_id: UUID, *, admin_id: UUID | None) -> None:
 def enable_account(*, actor: Actor, membership_id: UUID) -> None:
     membership = Membership.find(actor, membership_id)
     actor.require_admin()
-    require_authority_over(membership.owner_id, admin_id=actor.user_id)
+    require_authority_over(membership.owner_id, admin_id=actor.person_id)
     if User.objects.filter(pk=membership.owner_id, is_active=False).update(is_active=True):
         record("account.enabled", membership, actor=actor)
 
@@ -134,7 +134,7 @@ def enable_account(*, actor: Actor, membership_id: UUID) -> None:
 def set_limits(*, actor: Actor, **limits: int) -> None:
     """The new limits hold for sessions and approvals from now on."""
     actor.require_admin()
-    tenant = Tenant.objects.get(pk=str(actor.tenant_id))
+    tenant = Tenant.objects.get(pk=actor.in_tenant)
     changed = {
         name: limits[name] for name in LIMITS if limits.get(name, getattr(tenant, name)) != getattr(tenant, name)
     }

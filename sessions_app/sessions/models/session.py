@@ -96,7 +96,7 @@ class Session(TenantRow):
 
     @staticmethod
     def held_by(agent_id: UUID | None) -> Q:
-        return Q(Exists(Lease.unscoped.filter(session=OuterRef("pk"), agent__pk=agent_id, admitted=True)))
+        return Q(Exists(Lease.unscoped.filter(Q(agent_id=agent_id), session=OuterRef("pk"), admitted=True)))
 
     @classmethod
     def of_agent(cls, actor: Actor) -> Q:
