@@ -17,6 +17,7 @@ GROUPS = [
     "overview",
     "tenant",
     "sessions.urls",
+    "sites.urls",
 ]
 
 urlpatterns = [

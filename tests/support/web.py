@@ -29,7 +29,7 @@ class Tab:
     def get(self, path, **query):
         return self._read(self.client.get(f"{path}?{urlencode(query, doseq=True)}" if query else path))
 
-    def post(self, path, **fields):
+    def post(self, path, /, **fields):
         """Submit a form, and follow the redirects."""
         return self._read(self.client.post(path, {"context": self.context, **fields}, follow=True))
 

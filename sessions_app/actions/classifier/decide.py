@@ -14,12 +14,19 @@ from sessions_app.actions.rules import Rule, rule_for
 
 _TIERS = list(Tier)
 _SERIAL_WEIGHT = {Kind.OTHER_WRITE: 0, Kind.SIGN_IN: 0, Kind.PLACE_ORDER: 2, Kind.TRANSFER_MONEY: 2}
-_DECLARED_REASONS = {
+_DECLARED_REASONS: dict[str, str] = {
     Tier.PARALLEL: _("It only reads, and leaves no lasting mark on the site."),
     Tier.SERIAL: _("The agent says that this leaves a lasting mark on the site."),
-    Tier.DENIED: _("The agent says that this changes something that the account keeps."),
+    Kind.CHANGE_PASSWORD: _("Only the person can change the account's password."),
+    Kind.CHANGE_CARD: _("Only the person can change a card or bank account that the account keeps."),
+    Kind.CHANGE_ADDRESS: _("Only the person can change an address that the account keeps."),
+    Kind.CHANGE_SECURITY: _("Only the person can change the account's security settings."),
+    Kind.CHANGE_AUTOPAY: _("Only the person can change automatic payments."),
 }
-_DECLARED = {kind: Decision(kind, info.tier, _DECLARED_REASONS[info.tier]) for kind, info in KINDS.items()}
+_DECLARED = {
+    kind: Decision(kind, info.tier, _DECLARED_REASONS.get(kind) or _DECLARED_REASONS[info.tier])
+    for kind, info in KINDS.items()
+}
 _BY_RULE = _("An admin's rule for this site decides what this request is.")
 _LOWERED = _("It looks like a change to the account, but an admin's rule for this path lets a person approve it.")
 

@@ -1,0 +1,1 @@
+"""Sites and policy, for admins; and the tier table, for everyone."""

@@ -1,0 +1,100 @@
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from sessions_app.actions import policy
+from sessions_app.audit.models import AuditEvent
+from sessions_app.core.errors import Forbidden, Invalid
+from sessions_app.sessions.models import Site
+from tests.support.desk import SHOP
+
+RULE = '[[rules]]\npath = "/search"\nkind = "read_list"\n'
+
+
+@pytest.fixture
+def site_command(admin, monkeypatch):
+    monkeypatch.setattr("dashboard.management.commands.site.migrate", lambda: None)
+
+    def run(action, *arguments):
+        call_command("site", action, "--tenant", admin.tenant.slug, *map(str, arguments), stdout=(out := StringIO()))
+        return out.getvalue()
+
+    return run
+
+
+def test_site_add_can_be_repeated_and_keeps_the_recipe(site_command, tmp_path):
+    (recipe := tmp_path / "shop.toml").write_bytes(b"\xef\xbb\xbf" + RULE.replace("\n", "\r\n").encode())
+    site_command("add", "Shop.Example", "--recipe", recipe)
+    site_command("add", "https://shop.example:443/login")
+    assert site_command("list") == f"{SHOP} (recipe: rules)\n"
+    assert AuditEvent.unscoped.filter(event="site.registered").count() == 1
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"[probe\n", "line 1"),
+        (b'[logout]\npth = "/x"\n', "logout.pth"),
+        (RULE.encode() + RULE.replace("read_list", "reed").encode(), r"rules\[2\].kind"),
+        (RULE.encode("utf-16"), "UTF-8"),
+        (b"#\n" * 40_000, "at most"),
+        (None, "No such file"),
+    ],
+    ids=["toml", "key", "rule", "encoding", "size", "missing"],
+)
+def test_a_broken_recipe_is_refused_and_the_old_one_stays(admin, site_command, tmp_path, content, cause):
+    policy.register_site(actor=admin.actor, origin=SHOP, recipe_text=RULE)
+    recipe = tmp_path / "shop.toml"
+    if content:
+        recipe.write_bytes(content)
+    for origin in (SHOP, "new.example"):
+        with pytest.raises(CommandError, match=cause):
+            site_command("add", origin, "--recipe", recipe)
+    assert [site.recipe_text for site in Site.unscoped.all()] == [RULE]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "rules = []",
+        'rules = [{ path = "/search", kind = "compare" }]',
+        'rules = [{ path = "/search", kind = "compare" }, { path = "/x", kind = "compare" }]\n[links]\nsecurity = "/s"',
+        RULE,
+        RULE + '[links]\nsecurity = "/s"\n' + RULE.replace("search", "x"),
+        'links.security = "/s"\nlogout = { path = "/out" }  # last line',
+    ],
+)
+def test_edits_work_on_every_way_of_writing_the_toml(admin, text):
+    site = policy.register_site(actor=admin.actor, origin=SHOP, recipe_text=text)
+    others = [rule for rule in site.recipe.get("rules", []) if rule["path"] != "/search"]
+    where = {"actor": admin.actor, "site_id": site.pk}
+    site = policy.add_rule(**where, method="post", path="/Search/", kind="send-message", object='a "quoted" \\ name')
+    added = {"method": "POST", "path": "/Search/", "kind": "send_message", "object": 'a "quoted" \\ name'}
+    assert site.recipe["rules"] == [*others, added]
+
+    values = {"environment": "test", "links.change_card": "/cards", "logout.path": "/bye"}
+    site = policy.save_recipe_values(**where, values=values, seen=policy.version_of(site))
+    site = policy.remove_rule(**where, number=len(others) + 1, seen=policy.version_of(site))
+    assert (site.recipe["rules"], site.recipe["environment"]) == (others, "test")
+    assert (site.recipe["links"]["change_card"], site.recipe["logout"]["path"]) == ("/cards", "/bye")
+
+
+def test_the_audit_trail_names_rules_and_keys_but_no_values(admin):
+    text = '[logout]\npath = "/out"\nfields = { client_secret = "SECRET" }\n' + RULE
+    policy.register_site(actor=admin.actor, origin=SHOP, recipe_text=text)
+    detail = AuditEvent.unscoped.get(event="site.recipe_changed").detail
+    assert detail == {"site": SHOP, "keys": ["logout", "rules"], "added": ["POST /search: read_list"]}
+
+
+def test_a_rule_names_its_bad_field(admin):
+    site = policy.register_site(actor=admin.actor, origin=SHOP)
+    with pytest.raises(Invalid) as refusal:
+        policy.add_rule(actor=admin.actor, site_id=site.pk, method="POST", path="https://x.example/", kind="compare")
+    assert refusal.value.field == "path"
+
+
+def test_a_member_cannot_register_a_site(owner):
+    with pytest.raises(Forbidden):
+        policy.register_site(actor=owner.actor, origin=SHOP)
