@@ -108,4 +108,4 @@ class Action(Remote[D]):
             case "expired":
                 raise Expired("The time to approve and start this ran out.", self)
             case "cancelled":
-                raise Cancelled("This was cancelled before it started.", self)
+                raise Cancelled(self.note or "This was cancelled before it started.", self)

@@ -53,7 +53,13 @@ class Attempt(Action[D], Block[D]):
             raise
 
     async def _enter(self) -> None:
-        await Attempt.start(self, self._timeout)
+        try:
+            await Attempt.start(self, self._timeout)
+        except (DeskError, GeneratorExit):
+            raise
+        except BaseException:  # cancelled or interrupted, so nobody is left to use the approval
+            await self._abandon()
+            raise
 
     async def _exit(self, error: BaseException | None) -> None:
         if self.state != "running":  # a read, or the block has reported by itself
@@ -99,8 +105,15 @@ class Attempt(Action[D], Block[D]):
             await Action.refresh(self)
             await self._raise_if_stopped()
         elif isinstance(error, Unreachable) and not had_no_effect(error):
-            # The desk may have started it, yet the block will not run: free the object, and spare the person a check.
-            with suppress(DeskError):
+            await self._abandon()
+
+    async def _abandon(self) -> None:
+        """The block will not run, though the desk may have started it. Free the object and spare the person a check."""
+        with suppress(DeskError):
+            try:
+                if self.reply:
+                    await Action.withdraw(self)
+            except AlreadyStarted:
                 await Action.report(self, "failed")
 
     async def _withdraw_overtaken(self) -> None:

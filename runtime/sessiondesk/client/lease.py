@@ -71,10 +71,12 @@ class Lease(Login[D]):
     @operation
     async def switched_to(self, site_tenant: str) -> Whoami:
         """Say that the login now acts as another site tenant, which later actions are meant for. Voids approvals."""
-        if not (self.session.hosted and "tenant" in await Login.recipe(self)):  # or the host reads it from the site
-            await self._wire.post("/site-tenant", {"site_tenant": site_tenant}, repeat="freely")
-        self.site_tenant = site_tenant
-        return await Lease.whoami(self)
+        if self.session.hosted and "tenant" in await Login.recipe(self):
+            seen = await self._wire.get("/whoami")  # the host reads it from the site
+        else:
+            seen = await self._wire.post("/site-tenant", {"site_tenant": site_tenant}, repeat="freely")
+        self.site_tenant, self._context = site_tenant, seen["context"]
+        return Whoami(seen)
 
     @operation
     async def request_sign_in(

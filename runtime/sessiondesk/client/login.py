@@ -56,12 +56,13 @@ class Login(Remote[D]):
         self.session = Session(await self._agent.post(f"{self._path}/revoke", repeat="freely"))
         if self.session.hosted:
             await self._call(close)
+            await Login.receipt(self)
         elif credential:
             await self._answer(*await self._prove(credential, close))
         else:
             await self._call(close)
             await self._answer("unverifiable", "The agent gave no credential to check.")
-        return await Login.receipt(self)
+        return self.session
 
     @operation
     async def receipt(self, timeout: int = 25) -> Session:
@@ -92,7 +93,8 @@ class Login(Remote[D]):
 
     async def _answer(self, verdict: str, detail: str) -> None:
         with suppress(AlreadyAnswered):  # a holder answers once, and ending twice is a success
-            await self._agent.post(f"{self._path}/proof", {"verdict": verdict, "detail": detail}, repeat="freely")
+            answer = {"verdict": verdict, "detail": detail}
+            self.session = Session(await self._agent.post(f"{self._path}/proof", answer, repeat="freely"))
 
 
 def require_same_tenant(meant: str | None, current: str | None) -> None:

@@ -16,5 +16,5 @@ class Notes(Remote[D]):
         return [Note(item) for item in await self._wire.items("/notes", limit, query=query, scope=scope)]
 
     @operation
-    async def delete(self, note_id: str, *, scope: Scope = "session") -> None:
-        await self._wire.delete(f"/notes/{segment(note_id)}", scope=scope)
+    async def delete(self, note_id: str) -> None:
+        await self._wire.delete(f"/notes/{segment(note_id)}")

@@ -55,8 +55,8 @@ class Wire:
             request.headers["Idempotency-Key"] = secrets.token_hex(16)
         return await self._send(request, repeatable=repeat != "never")
 
-    async def delete(self, path: str, **query: Any) -> Any:
-        return await self._send(self._request("DELETE", path, params=_given(query)))
+    async def delete(self, path: str) -> Any:
+        return await self._send(self._request("DELETE", path))
 
     def _request(self, method: str, path: str, **content: Any) -> httpx.Request:
         headers = _given({"Authorization": f"Bearer {self.token}", "traceparent": self.traceparent})

@@ -1,0 +1,91 @@
+"""`sessiondesk run`, around small programs. The guides' tests put real agents under it."""
+
+import json
+import signal
+import subprocess
+import sys
+from functools import partial
+
+import pytest
+
+from tests.support.server import SESSIONDESK
+from tests.support.tools import free_port
+
+PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+
+
+@pytest.fixture
+def command(shop, identity):
+    login = ["--site", shop.url, "--identity", identity, "--task", "Look around", "--reported"]
+    return lambda code, *options: [SESSIONDESK, "run", *login, *options, "--", sys.executable, "-uc", code]
+
+
+@pytest.fixture
+def ended(desk, shop, desk_server, key):
+    """The state of the task whose session has ended."""
+
+    def task_state():
+        assert desk.sessions(site=shop.url) == []
+        session = desk.sessions(site=shop.url, state="ended")[0]
+        return desk_server.api(key).get(f"/tasks/{session.tasks[0].id}").json()["state"]
+
+    return task_state
+
+
+@pytest.mark.parametrize(("status", "state"), [(0, "succeeded"), (3, "failed")])
+def test_streams_and_status_pass_through_and_the_verdict_follows(command, env, ended, status, state):
+    code = f"import sys; print(input().upper(), sys.argv[1:]); print('aside', file=sys.stderr); sys.exit({status})"
+
+    done = subprocess.run([*command(code), "--", "--help"], env=env, input="hello\n", capture_output=True, text=True)
+
+    assert (done.returncode, done.stdout, ended()) == (status, "HELLO ['--', '--help']\n", state)
+    assert done.stderr.startswith("aside\n")
+    assert "Verdict: unverifiable" in done.stderr
+
+
+def test_the_command_gets_its_lease_and_not_the_key(command, env, desk_server):
+    code = "import json, os; print(json.dumps(dict(os.environ))); input()"
+    with subprocess.Popen(command(code, "--may", "place_order, export_data"), env=env, **PIPES) as running:
+        given = json.loads(running.stdout.readline())
+        me = desk_server.api(given["SESSIONDESK_LEASE_TOKEN"]).get("/whoami").json()
+        running.communicate("\n")
+
+    assert env["SESSIONDESK_KEY"] not in given.values()
+    assert {"place_order", "export_data"} <= set(me["may"])
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
+def test_a_signal_reaches_the_command_and_the_session_still_ends(command, env, ended, number):
+    sleeper = command("import time; print('ready'); time.sleep(60)")
+    heed = partial(signal.signal, number, signal.SIG_DFL)  # The tests may themselves run under nohup.
+    with subprocess.Popen(sleeper, env=env, preexec_fn=heed, **PIPES) as running:
+        running.stdout.readline()
+        running.send_signal(number)
+
+        assert running.wait(60) == 128 + number
+    assert ended() == "cancelled"
+
+
+def test_a_command_that_cannot_start_leaves_no_session(command, env, ended, tmp_path):
+    (broken := tmp_path / "broken").write_bytes(b"\x00")
+    broken.chmod(0o700)
+
+    done = subprocess.run([*command("")[:-3], broken], env=env, capture_output=True, text=True)
+
+    assert (done.returncode, ended()) == (126, "failed")
+
+
+def test_without_the_desk_the_command_does_not_run(command, env):
+    options = ["--url", f"http://127.0.0.1:{free_port()}"]
+
+    done = subprocess.run(command("print('ran')", *options), env=env, capture_output=True, text=True)
+
+    assert (done.returncode, done.stdout) == (125, "")
+    assert done.stderr.startswith("sessiondesk: Cannot reach the desk")
+
+
+def test_a_shared_login_is_left_open(command, env, desk, shop):
+    done = subprocess.run(command("", "--shared"), env=env, capture_output=True, text=True, check=True)
+
+    assert "still open" in done.stderr
+    desk.revoke(desk.sessions(site=shop.url)[0].id)
