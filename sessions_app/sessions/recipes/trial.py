@@ -1,0 +1,94 @@
+"""Tries a recipe against its site, as far as that can be done without a login."""
+
+import asyncio
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import httpx
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from sessiondesk import proof
+from sessiondesk.addresses import Address
+from sessiondesk.host.guard import Guard, Ip
+from sessiondesk.host.work import SiteSpec
+from sessiondesk.proof.reply import Reply
+from sessions_app.core.actors import Actor
+from sessions_app.sessions.models import Site
+
+TIMEOUT = 5
+STRANGER = proof.Credential(user_agent="Session Desk recipe test")
+
+
+@dataclass(frozen=True)
+class Check:
+    outcome: Literal["passed", "failed", "not_checked"]
+    text: str
+
+
+class OnlyTo(httpx.HTTPTransport):
+    """Connects to addresses that were vetted beforehand, so that DNS cannot give another answer afterwards."""
+
+    def __init__(self, ips: list[Ip]) -> None:
+        super().__init__()
+        self._ips = ips
+
+    def handle_request(self, request: httpx.Request) -> httpx.Response:
+        extensions = {**request.extensions, "sni_hostname": request.url.raw_host.decode()}
+        for ip in self._ips[:2]:
+            url = request.url.copy_with(host=str(ip))
+            try:
+                return super().handle_request(httpx.Request("GET", url, headers=request.headers, extensions=extensions))
+            except (httpx.ConnectError, httpx.ConnectTimeout):
+                continue
+        raise httpx.ConnectError("No address answered.")
+
+
+def try_recipe(*, actor: Actor, site: Site) -> list[Check]:
+    """Sends at most one GET, to the site's own origin. Of the reply, only its status is shown."""
+    actor.require_admin()
+    return [*_probe_checks(site), *_beyond_reach(site)]
+
+
+def _probe_checks(site: Site) -> list[Check]:
+    probe = site.recipe.get("probe")
+    if not probe:
+        return [Check("failed", _("The recipe has no probe, so no logout on this site can be verified."))]
+    if not probe["path"].startswith("/"):
+        return [Check("not_checked", _("The probe is on another origin, and this test asks only the site itself."))]
+    if not (ips := asyncio.run(_vetted_addresses(site))):
+        return [Check("failed", _("The site's name leads nowhere, or to an address that the desk never contacts."))]
+    reply = proof.Site(site.origin, site.recipe, timeout=TIMEOUT, transport=OnlyTo(ips)).get(probe["path"], STRANGER)
+    return [_judge(reply, probe)]
+
+
+async def _vetted_addresses(site: Site) -> list[Ip]:
+    guard, address = await Guard.protecting([settings.PUBLIC_URL]), Address.parse(site.origin)
+    return await guard.route(SiteSpec(site.origin, site.domain, site.registered, {}), address.host, address.port)
+
+
+def _judge(reply: Reply, probe: dict[str, object]) -> Check:
+    if reply.is_signed_out(probe):
+        text = _("Without a login, the probe page gives the recipe's signed-out answer (status %(status)d).")
+        return Check("passed", text % {"status": reply.status})
+    if not reply.status:
+        return Check("failed", _("The site gave no usable answer. Check its address and its certificate."))
+    if reply.is_signed_in(probe):
+        return Check("failed", _("The probe page shows the signed-in text even without a login. Choose other text."))
+    if reply.is_bot_check:
+        return Check("failed", _("The probe page answered with a bot check."))
+    text = _("Without a login, the probe page answered with status %(status)d, but not as the recipe describes.")
+    return Check("failed", text % {"status": reply.status})
+
+
+def _beyond_reach(site: Site) -> Iterator[Check]:
+    needs_a_login = {
+        "probe": _("Whether a signed-in browser sees the signed-in text."),
+        "logout": _("Whether the logout ends a login."),
+        "bearer": _("Whether the tokens are where the recipe says."),
+        "tenant": _("Whether the look-up names the site tenant."),
+    }
+    if "logout" not in site.recipe:
+        yield Check("failed", _("The recipe has no logout, so logins stay valid until the site expires them."))
+    yield from (Check("not_checked", text) for section, text in needs_a_login.items() if section in site.recipe)
