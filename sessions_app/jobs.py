@@ -15,7 +15,9 @@ from sessions_app.core.job_runs import JobRun
 from sessions_app.core.replies import forget_replies
 from sessions_app.core.transactions import writing
 from sessions_app.lifecycle.ending import expire_sessions
+from sessions_app.lifecycle.retention import forget_evidence, forget_history
 from sessions_app.lifecycle.tallies import tally_last_day, tally_last_hours, tally_last_month
+from sessions_app.lifecycle.tasks import abandon_tasks
 from sessions_app.notes.retention import forget_old_notes
 from sessions_app.sessions.verdicts import follow_up_endings
 from sessions_app.tenants.logins.store import forget_logins
@@ -43,6 +45,9 @@ JOBS = [
     Job(tally_last_hours, timedelta(seconds=15)),
     Job(tally_last_day, timedelta(minutes=5)),
     Job(tally_last_month, timedelta(hours=6)),
+    Job(abandon_tasks, timedelta(minutes=10)),
+    Job(forget_evidence, timedelta(minutes=10)),
+    Job(forget_history, timedelta(hours=1)),
     Job(forget_changes, timedelta(minutes=1)),
     Job(forget_logins, timedelta(minutes=10)),
     Job(forget_replies, timedelta(minutes=10)),

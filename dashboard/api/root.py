@@ -18,6 +18,7 @@ ROUTERS = [
     "logins",
     "actions",
     "steps",
+    "recovery",
     "notes",
 ]
 

@@ -13,12 +13,11 @@ from dashboard.api.idempotency import idempotent
 from dashboard.api.replies import Reply
 from dashboard.api.sessions import SessionOut, session_out
 from sessions_app.lifecycle.opening import open_lease
-from sessions_app.lifecycle.tasks import finish_task
-from sessions_app.recovery.heartbeat import beat
+from sessions_app.lifecycle.tasks import begin_task, finish_task
+from sessions_app.recovery.heartbeat import beat, is_interrupted
 from sessions_app.sessions.leases import IssuedLease
 from sessions_app.sessions.listing import row_of_lease
 from sessions_app.sessions.models import Mode, Task
-from sessions_app.sessions.tasks import start_task
 
 router = Router(tags=["Tasks"], auth=agent_key)
 
@@ -48,6 +47,7 @@ class TaskOut(TypedDict):
     title: str
     trace_id: str
     state: str
+    interrupted: bool
     created_at: datetime
     finished_at: datetime | None
 
@@ -57,6 +57,7 @@ class LeaseOut(TypedDict):
     token: str | None
     cdp_url: str | None
     may: list[str]
+    site_tenant: str | None
     session: SessionOut
     approval: ActionOut | None
 
@@ -65,7 +66,7 @@ class LeaseOut(TypedDict):
 @idempotent
 def create_task(request: KeyCall, body: TaskIn) -> Reply:
     """Start a task. A `traceparent` header gives it its trace id."""
-    task = start_task(
+    task = begin_task(
         actor=request.auth.actor,
         title=body.title,
         instruction=body.instruction or "",
@@ -109,6 +110,7 @@ def task_out(task: Task) -> TaskOut:
         "title": task.title,
         "trace_id": task.trace_id,
         "state": task.state,
+        "interrupted": is_interrupted(task),
         "created_at": task.created_at,
         "finished_at": task.finished_at,
     }
@@ -121,6 +123,7 @@ def lease_out(issued: IssuedLease, approval: ActionOut | None = None) -> LeaseOu
         "token": issued.token,
         "cdp_url": issued.cdp_url,
         "may": lease.may,
+        "site_tenant": lease.meant_site_tenant or None,
         "session": session_out(row_of_lease(lease), [(lease.task_id, lease.task.title)]),
         "approval": approval,
     }

@@ -9,6 +9,7 @@ from sessions_app.actions import grants, guards
 from sessions_app.actions.asks import Ask
 from sessions_app.actions.classifier import Decision
 from sessions_app.actions.kinds import Kind, Tier
+from sessions_app.actions.left_behind import take_up
 from sessions_app.actions.models import Action, Flow, Request, State
 from sessions_app.audit.trail import record
 from sessions_app.core.errors import Invalid, TooMany
@@ -36,6 +37,8 @@ def ask_gate(holder: Holder, ask: Ask) -> Action:
         "site_tenant": holder.site_tenant,
     }
     with writing():
+        if holder.returns and decision.tier == Tier.SERIAL and (earlier := take_up(holder, ask, decision.kind)):
+            return earlier
         row |= TIERS[decision.tier](holder, ask, decision, now)
         action = _store(row, holder)
         if decision.rule and decision.lowered:

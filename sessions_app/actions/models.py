@@ -57,8 +57,9 @@ class Action(TenantRow):
     owner = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="+", db_index=False)
     task = models.ForeignKey(Task, models.CASCADE, related_name="actions", db_index=False)
-    session = models.ForeignKey(Session, models.CASCADE, related_name="actions", db_index=False)
-    lease = models.ForeignKey(Lease, models.CASCADE, related_name="+", db_index=False)
+    # No constraints: without an index, each deleted session or lease would scan this table. Actions go first.
+    session = models.ForeignKey(Session, models.DO_NOTHING, related_name="actions", db_index=False, db_constraint=False)
+    lease = models.ForeignKey(Lease, models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False)
     identity = models.ForeignKey(Identity, models.CASCADE, related_name="+", db_index=False)
 
     kind = models.CharField(max_length=20)
@@ -82,11 +83,14 @@ class Action(TenantRow):
     created_at = models.DateTimeField(default=timezone.now)
     looked_at = models.DateTimeField(null=True)  # When the agent last knew the object to be as it is.
     decided_at = models.DateTimeField(null=True)
-    grant = models.ForeignKey("Grant", models.SET_NULL, null=True, related_name="+", db_index=False)
+    grant = models.ForeignKey(
+        "Grant", models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
+    )
     note = models.CharField(max_length=500, blank=True)  # For the agent, from the person or the desk.
     started_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
     flow = models.CharField(max_length=10, choices=Flow, blank=True)
+    left_behind = models.BooleanField(default=False)  # It was waiting when its task resumed; see left_behind.py.
 
     overseers = (Role.AUDITOR,)
 
@@ -95,7 +99,8 @@ class Action(TenantRow):
     class Meta:
         # Most actions are reads. They have no deadline, object or decision to make, and enter only the first index.
         indexes = [
-            models.Index(fields=["task", "id"], name="action_by_task"),
+            models.Index(fields=["task", "created_at"], name="action_by_task"),
+            models.Index(fields=["task"], name="write_by_task", condition=Q(tier="serial")),
             models.Index(fields=["deadline"], name="action_by_deadline", condition=Q(deadline__isnull=False)),
             models.Index(fields=["session"], name="open_action", condition=Q(deadline__isnull=False)),
             models.Index(

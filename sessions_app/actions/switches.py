@@ -12,7 +12,7 @@ from sessions_app.core.keys import new_context
 from sessions_app.core.text import fold
 from sessions_app.core.transactions import writing
 from sessions_app.sessions.holders import Holder, locked
-from sessions_app.sessions.models import Session
+from sessions_app.sessions.models import Lease, Session
 
 
 @writing()
@@ -23,6 +23,8 @@ def switch_site_tenant(holder: Holder, site_tenant: str, *, read_from_site: bool
         raise Forbidden("This session's site tenant is read from the site. Switch it there.", field="site_tenant")
     session = Session.unscoped.get(pk=holder.session_id)
     session.site_tenant_read = read_from_site
+    if not read_from_site:
+        Lease.unscoped.filter(pk=holder.lease_id).update(meant_site_tenant=site_tenant)
     if fold(site_tenant) != fold(session.site_tenant):
         record("session.site_tenant_switched", session, actor=holder.actor, was=session.site_tenant, now=site_tenant)
         _void(holder, keep_sign_in=not holder.site_tenant_read and read_from_site)

@@ -19,5 +19,6 @@ class AuditEvent(TenantRow):
     class Meta:
         indexes = [
             models.Index(fields=["tenant", "id"], name="audit_by_tenant"),
+            models.Index(fields=["tenant", "event", "id"], name="audit_by_event"),
             models.Index(fields=["subject_id"], name="audit_by_subject"),
         ]

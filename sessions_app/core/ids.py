@@ -1,5 +1,6 @@
 import secrets
 import time
+from datetime import datetime
 from uuid import UUID
 
 
@@ -10,6 +11,6 @@ def new_id() -> UUID:
     return UUID(int=milliseconds << 80 | 7 << 76 | fraction << 64 | 2 << 62 | secrets.randbits(62))
 
 
-def ids_since(*, days: int) -> UUID:
-    """Every id made in the last `days` is above this one."""
-    return UUID(int=max(0, time.time_ns() // 1_000_000 - days * 86_400_000) << 80)
+def first_id_at(moment: datetime) -> UUID:
+    """Every id made since then is above this one."""
+    return UUID(int=max(0, int(moment.timestamp() * 1000)) << 80)

@@ -1,10 +1,12 @@
 """The raw channel: off by default, encrypted, soon forgotten, and read only by auditors who give a reason."""
 
 import secrets
+from datetime import timedelta
 from uuid import UUID
 
 from cryptography.fernet import InvalidToken
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext
 
 from sessiondesk.evidence.allow_list import RAW
@@ -13,7 +15,7 @@ from sessions_app.audit.trail import record
 from sessions_app.core.actors import Actor, Role
 from sessions_app.core.batches import in_batches
 from sessions_app.core.errors import Conflict, Forbidden
-from sessions_app.core.ids import ids_since
+from sessions_app.core.ids import first_id_at
 from sessions_app.core.inserts import insert
 from sessions_app.core.scoping import one
 from sessions_app.core.sealing import seal, unseal
@@ -41,8 +43,8 @@ def keep_raw(values: list[tuple[str, str, str]], *, tenant_id: UUID, task_id: UU
 
 def raw_records(actor: Actor) -> QuerySet[RawRecord]:
     """Those that exist by the clock, so that a stopped scheduler keeps nothing readable for longer."""
-    days = Tenant.objects.get(pk=actor.tenant_id).raw_days  # type: ignore[misc]
-    return RawRecord.visible_to(actor).filter(pk__gte=ids_since(days=days))
+    days = Tenant.objects.get(pk=actor.in_tenant).raw_days
+    return RawRecord.visible_to(actor).filter(pk__gte=first_id_at(timezone.now() - timedelta(days=days)))
 
 
 @writing()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from uuid import UUID
 
+from django.db.models import Q
 from django.utils import timezone
 
 from sessions_app.actions.approvals import void_approvals
@@ -15,6 +16,7 @@ from sessions_app.sessions.models import Task
 from sessions_app.sessions.tasks import locked_task
 
 INTERRUPTED_AFTER = timedelta(minutes=2)
+ABANDONED_AFTER = timedelta(days=7)
 # Calls closer together than this count as one, so that reading rarely writes.
 BEAT = timedelta(seconds=15)
 
@@ -36,6 +38,14 @@ REAUTHENTICATION = (
 )
 
 
+def interrupted(now: datetime, *, longer_than: timedelta = INTERRUPTED_AFTER) -> Q:
+    return Q(state=Task.State.RUNNING, seen_at__lt=now - longer_than)
+
+
+def is_interrupted(task: Task) -> bool:
+    return task.state == Task.State.RUNNING and timezone.now() - task.seen_at > INTERRUPTED_AFTER
+
+
 def beat_for(holder: Holder) -> Holder:
     if timezone.now() - holder.seen_at < BEAT:
         return holder
@@ -54,7 +64,7 @@ def beat(*, actor: Actor, task_id: UUID, resuming: bool = False) -> Terms | None
     task, now = locked_task(actor, task_id), timezone.now()
     if task.state != Task.State.RUNNING:
         return None
-    terms = _return(task, actor, now) if resuming or now - task.seen_at > INTERRUPTED_AFTER else None
+    terms = _return(task, actor, now) if resuming or is_interrupted(task) else None
     task.seen_at = now
     task.save(update_fields=["seen_at", "returns", "sign_in_after"])
     return terms

@@ -18,6 +18,7 @@ from sessions_app.core.transactions import writing
 from sessions_app.tenants.models import Membership, Tenant, User
 
 LIMITS = ("idle_minutes", "lifetime_minutes", "approval_minutes", "waiting_limit", "retention_days")
+EVIDENCE_SETTINGS = ("retention_days", "history_days", "raw_channel", "raw_days")
 
 
 def lock_people(user_ids: Iterable[UUID]) -> None:
@@ -135,9 +136,8 @@ def set_limits(*, actor: Actor, **limits: int) -> None:
     """The new limits hold for sessions and approvals from now on."""
     actor.require_admin()
     tenant = Tenant.objects.get(pk=actor.in_tenant)
-    changed = {
-        name: limits[name] for name in LIMITS if limits.get(name, getattr(tenant, name)) != getattr(tenant, name)
-    }
+    settable = {*LIMITS, *EVIDENCE_SETTINGS}
+    changed = {name: value for name, value in limits.items() if name in settable and value != getattr(tenant, name)}
     for name, value in changed.items():
         setattr(tenant, name, value)
     try:

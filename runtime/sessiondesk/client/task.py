@@ -28,7 +28,7 @@ class Task(Block[D]):
         super().__init__(wire)
         self.leases: list[Lease[D]] = []
         self.last_checkpoint: Record | None = None
-        self.reauthenticate: Any = None
+        self.reauthenticate = False  # whether the person must sign in to the desk again before approving
         self.outcome: TaskOutcome = "succeeded"  # what leaving the block without an exception reports
         self._begin = begin
         self._in_doubt: list[Action[D]] = []
@@ -84,7 +84,11 @@ class Task(Block[D]):
     @operation
     async def checkpoint(self, /, **state: Any) -> None:
         """Keep what a later `Desk.resume` needs to carry on. Replaces the last checkpoint."""
-        await self._post("checkpoint", state)
+        await Task.open(self)
+        # Keyed, so that a delayed copy cannot replace a later checkpoint.
+        if dropped := (await self._wire.post(f"{self._path}/checkpoint", state, keep_nulls=True))["dropped"]:
+            log.warning("A checkpoint keeps no credentials, so these were left out: %s", ", ".join(dropped))
+        self.last_checkpoint = Record(state)
 
     @operation
     async def resume(self) -> None:
@@ -146,7 +150,7 @@ class Task(Block[D]):
             if live["id"] in held:
                 held[live["id"]]._renew(live)
             else:
-                self.leases.append(Lease(self, live, live.get("site_tenant")))
+                self.leases.append(Lease(self, live, live["site_tenant"]))
 
     async def _beat(self) -> bool:
         try:

@@ -48,8 +48,10 @@ class Wire:
         patient = replace(self, timeout=self.timeout + seconds, retries=self.retries * 2)
         return await patient.get(path, wait=seconds)
 
-    async def post(self, path: str, body: Mapping[str, Any] | None = None, *, repeat: Repeat = "keyed") -> Any:
-        request = self._request("POST", path, content=json.dumps(_given(body or {})))
+    async def post(
+        self, path: str, body: Mapping[str, Any] | None = None, *, repeat: Repeat = "keyed", keep_nulls: bool = False
+    ) -> Any:
+        request = self._request("POST", path, content=json.dumps(body if keep_nulls else _given(body or {})))
         request.headers["Content-Type"] = "application/json"
         if repeat == "keyed":
             request.headers["Idempotency-Key"] = secrets.token_hex(16)

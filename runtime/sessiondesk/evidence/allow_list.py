@@ -24,9 +24,7 @@ STEP = (
     shaped("kind", _("One word for what was done, such as click."), read=values.word, required=True),
     personal("url", _("The page, without user info, query or fragment."), storage=Storage.REDACTED, read=values.page),
     shaped("id", _("The step's W3C span id. Any other name for it is fingerprinted."), read=values.label),
-    shaped(
-        "parent", _("The id or traceparent of the step that led to it."), read=values.parent, also=("parent_id",)
-    ),
+    shaped("parent", _("The id or traceparent of the step that led to it."), read=values.parent, also=("parent_id",)),
     Field("at", _("When it happened, with the time zone."), read=values.moment, also=("time", "timestamp", "ts")),
     shaped("element", _("A tag or role, with an id or name made of letters: button#buy."), read=values.element),
     shaped("result", _("One of ok, failed, timeout and blocked."), read=values.result),

@@ -38,7 +38,7 @@ class Retention(StrEnum):
     EVIDENCE = gettext_noop("%(retention_days)d days")
     HISTORY = gettext_noop("%(history_days)d days")
     RAW = gettext_noop("%(raw_days)d days")
-    TASK = gettext_noop("Until the task ends")
+    TASK = gettext_noop("Until the task is over and its actions are settled")
     NONE = gettext_noop("None")
 
 

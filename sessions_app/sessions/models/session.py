@@ -25,6 +25,7 @@ class Mode(models.TextChoices):
 class EndReason(models.TextChoices):
     TASK_FINISHED = "task_finished", _("Its task finished")
     TASK_STOPPED = "task_stopped", _("Its task was stopped")
+    TASK_ABANDONED = "task_abandoned", _("Its agent never came back")
     RELEASED = "released", _("The agent ended it")
     REVOKED = "revoked", _("A person ended it")
     IDLE = "idle", _("It was idle for too long")
@@ -124,6 +125,7 @@ class Lease(TenantRow):
     token_digest = models.CharField(max_length=64, unique=True)
     cdp_digest = models.CharField(max_length=64, blank=True)
     may = models.JSONField(default=list)
+    meant_site_tenant = models.CharField(max_length=100, blank=True)  # The site tenant that the task named.
     admitted = models.BooleanField(default=True)  # False until the person lets another agent join a shared login.
     created_at = models.DateTimeField(default=timezone.now)
     # Set only when the task lets go. Ending the session ends its leases without touching them.

@@ -17,6 +17,7 @@ class Task(TenantRow):
         FAILED = "failed", _("Failed")
         CANCELLED = "cancelled", _("Cancelled")
         STOPPED = "stopped", _("Stopped")
+        ABANDONED = "abandoned", _("Abandoned")
 
     owner = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="+")
@@ -36,7 +37,11 @@ class Task(TenantRow):
     overseers = (Role.AUDITOR,)
 
     class Meta:
-        indexes = [models.Index(fields=["tenant", "owner", "id"], name="task_by_owner")]
+        indexes = [
+            models.Index(fields=["tenant", "id"], name="task_by_tenant"),
+            models.Index(fields=["tenant", "owner", "id"], name="task_by_owner"),
+            models.Index(fields=["seen_at"], name="running_task", condition=Q(state="running")),
+        ]
 
     @classmethod
     def of_agent(cls, actor: Actor) -> Q:
