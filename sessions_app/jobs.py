@@ -15,6 +15,7 @@ from sessions_app.core.job_runs import JobRun
 from sessions_app.core.replies import forget_replies
 from sessions_app.core.transactions import writing
 from sessions_app.lifecycle.ending import expire_sessions
+from sessions_app.lifecycle.hosting import lose_silent_hosts
 from sessions_app.lifecycle.retention import forget_evidence, forget_history
 from sessions_app.lifecycle.tallies import tally_last_day, tally_last_hours, tally_last_month
 from sessions_app.lifecycle.tasks import abandon_tasks
@@ -48,6 +49,7 @@ JOBS = [
     Job(abandon_tasks, timedelta(minutes=10)),
     Job(forget_evidence, timedelta(minutes=10)),
     Job(forget_history, timedelta(hours=1)),
+    Job(lose_silent_hosts, timedelta(seconds=5)),
     Job(forget_changes, timedelta(minutes=1)),
     Job(forget_logins, timedelta(minutes=10)),
     Job(forget_replies, timedelta(minutes=10)),

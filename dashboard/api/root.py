@@ -17,6 +17,8 @@ ROUTERS = [
     "whoami",
     "logins",
     "actions",
+    "hosts",
+    "host_leases",
     "steps",
     "recovery",
     "notes",

@@ -15,6 +15,7 @@ from dashboard.web.core import signing_in
 from dashboard.web.core.forms import form_for, refusals_on
 from dashboard.web.core.pages import PageRequest, page
 from dashboard.web.core.paging import paginate
+from dashboard.web.hosts import preview_of
 from sessions_app.actions import approvals, grants, queue
 from sessions_app.actions.kinds import KINDS, Kind, Tier, kinds_in
 from sessions_app.actions.models import Action, Request, State
@@ -99,6 +100,7 @@ def _question(request: PageRequest, action: Action) -> dict[str, object]:
         if action.kind in Kind.values
         else gettext("Approve joining this login"),
         "may": [kind.label for kind in kinds_in(Tier.SERIAL) if joining and kind in action.lease.may],
+        "preview": preview_of(request.actor, action),
         "can_repeat": grants.can_repeat(action),
         "unfamiliar": not is_familiar(action.session.site, user_id=action.owner_id),
         "ahead": queue.ahead_of(action, timezone.now()).select_related("task")[:10],

@@ -9,6 +9,7 @@ GROUPS = [
     "approvals",
     "manual_flows",
     "entrance",
+    "hosts",
     "identities",
     "invitations",
     "isolation.urls",

@@ -79,6 +79,7 @@ class Action(TenantRow):
     site_tenant = models.CharField(max_length=100, blank=True)
     identity_provider = models.CharField(max_length=280, blank=True)
     details_digest = models.CharField(max_length=64, blank=True)
+    intercepted = models.BooleanField(default=False)  # It stands for one request that a browser host has held.
 
     created_at = models.DateTimeField(default=timezone.now)
     looked_at = models.DateTimeField(null=True)  # When the agent last knew the object to be as it is.

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from sessions_app.audit.trail import record
 from sessions_app.core.actors import Actor, Role, Via
+from sessions_app.core.changes import announce
 from sessions_app.core.compiled import compiled
 from sessions_app.core.errors import Forbidden, Invalid, Unauthenticated
 from sessions_app.core.keys import KeyKind, digest, new_key
@@ -86,6 +87,7 @@ def set_paused(*, actor: Actor, agent_id: UUID, paused: bool) -> Agent:
     agent.paused_at = timezone.now() if paused else None
     if Agent.unscoped.filter(pk=agent.pk, paused_at__isnull=paused).update(paused_at=agent.paused_at):
         record("agent.paused" if paused else "agent.resumed", agent, actor=actor, name=agent.name)
+        announce([agent.pk])
     return agent
 
 

@@ -1,5 +1,6 @@
 """Set up the database and serve the desk."""
 
+import asyncio
 import socket
 from argparse import ArgumentParser
 from contextlib import ExitStack, suppress
@@ -12,14 +13,21 @@ from django.core.management import CommandError
 from dashboard.asgi import application
 from dashboard.environment import env
 from dashboard.management.base import DeskCommand, migrate
+from dashboard.server.local_host import LocalHost, local_host
 from dashboard.server.scheduler import scheduler
 from dashboard.server.wakeups import wakeups
 from sessions_app.tenants.links import setup_token
 
 
 class Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, host: LocalHost | None) -> None:
+        super().__init__(config)
+        self.host = host
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        application.hub.close()  # First, or the server would wait for every long poll to run out.
+        if self.host:
+            await asyncio.to_thread(self.host.stop)
+        application.hub.close()  # Now, or the server would wait for every long poll to run out.
         await super().shutdown(sockets)
 
 
@@ -36,7 +44,8 @@ class Command(DeskCommand):
             settings.PUBLIC_URL = f"http://127.0.0.1:{listener.getsockname()[1]}"
         self.check()
         migrate()
-        self._greet()
+        host = local_host(listener)
+        self._greet(hosting=host is not None)
         # There is no access log: a one-time link's path is a secret.
         config = uvicorn.Config(
             application,
@@ -52,11 +61,13 @@ class Command(DeskCommand):
                 beside.enter_context(wakeups(settings.REDIS_URL, application.hub.nudge))
             else:
                 beside.enter_context(scheduler())
-            Server(config).run([listener])
+            Server(config, host).run([listener])
 
-    def _greet(self) -> None:
+    def _greet(self, *, hosting: bool) -> None:
         self.stdout.write(f"Session Desk ({settings.ENVIRONMENT}) is at {settings.PUBLIC_URL}/")
         self.stdout.write(f"Its data is in {settings.DATA_DIR}")
+        if not hosting:
+            self.stdout.write("It runs no browsers itself: that needs Chromium, and SESSIONDESK_HOST_CAPACITY above 0")
         if settings.REDIS_URL:
             self.stdout.write("Its jobs are left to `sessiondesk worker`, since SESSIONDESK_REDIS_URL is set")
         if token := setup_token():

@@ -15,6 +15,7 @@ from sessions_app.sessions.models.task import Task
 from sessions_app.tenants.models import Agent, Identity, User
 
 OPEN = Q(ended_at=None)
+HOSTED = Q(host__isnull=False)
 
 
 class Mode(models.TextChoices):
@@ -56,6 +57,9 @@ class Session(TenantRow):
     task = models.ForeignKey(Task, models.CASCADE, related_name="+")
     mode = models.CharField(max_length=10, choices=Mode, default=Mode.ISOLATED)
     host = models.ForeignKey(Host, models.PROTECT, null=True, related_name="+", db_index=False)
+    websockets = models.BooleanField(default=False)  # Allowed by its person.
+    dropped_writes = models.PositiveIntegerField(default=0)
+    closed_sockets = models.PositiveIntegerField(default=0)
 
     site_tenant = models.CharField(max_length=100, blank=True)
     site_tenant_read = models.BooleanField(default=False)  # From the site's own server, and not only claimed.
@@ -88,6 +92,8 @@ class Session(TenantRow):
             models.Index(fields=["tenant", "owner", "id"], name="open_session_by_owner", condition=OPEN),
             models.Index(fields=["expires_at"], name="open_session_by_expiry", condition=OPEN),
             models.Index(fields=["next_check_at"], name="session_to_check", condition=Q(next_check_at__isnull=False)),
+            models.Index(fields=["host", "ended_at"], name="session_by_host", condition=HOSTED),
+            models.Index(fields=["host", "next_check_at"], name="check_by_host", condition=HOSTED),
         ]
         constraints = [
             models.UniqueConstraint(
@@ -127,6 +133,7 @@ class Lease(TenantRow):
     token_digest = models.CharField(max_length=64, unique=True)
     cdp_digest = models.CharField(max_length=64, blank=True)
     may = models.JSONField(default=list)
+    site_tenant = models.CharField(max_length=100, blank=True)  # The one that its task said it would act in.
     meant_site_tenant = models.CharField(max_length=100, blank=True)  # The site tenant that the task named.
     admitted = models.BooleanField(default=True)  # False until the person lets another agent join a shared login.
     created_at = models.DateTimeField(default=timezone.now)
