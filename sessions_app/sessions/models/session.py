@@ -86,9 +86,9 @@ class Session(TenantRow):
             models.Index(fields=["tenant", "owner", "id"], name="session_by_owner"),
             models.Index(fields=["tenant", "site", "id"], name="session_by_site"),
             models.Index(fields=["tenant", "verdict", "id"], name="session_by_verdict"),
-            models.Index(fields=["tenant", "id"], name="open_session_by_tenant", condition=OPEN),
+            # Not (tenant, expires_at): SQLite would prefer that to a person's own index, and read everyone's rows.
+            models.Index(fields=["tenant", "id", "expires_at", "ended_at"], name="open_session_by_tenant", condition=OPEN),
             models.Index(fields=["tenant", "site", "id"], name="open_session_by_site", condition=OPEN),
-            models.Index(fields=["tenant", "expires_at", "id"], name="open_session_by_end", condition=OPEN),
             models.Index(fields=["tenant", "owner", "id"], name="open_session_by_owner", condition=OPEN),
             models.Index(fields=["expires_at"], name="open_session_by_expiry", condition=OPEN),
             models.Index(fields=["next_check_at"], name="session_to_check", condition=Q(next_check_at__isnull=False)),
