@@ -103,11 +103,14 @@ def test_after_a_restart_a_started_write_is_looked_up_and_not_sent_again(env, mo
 
     resumed = model.call("resume_task", task_id=task)
 
-    assert resumed["checkpoint"]["state"] == {"compared": 3}
+    assert resumed["checkpoint"] == {"compared": 3}
     assert [each["lease_id"] for each in resumed["leases"]] == [lease]
     assert [(each["action_id"], each["go"]) for each in resumed["unresolved"]] == [(started, False)]
     assert model.call("report_result", action_id=started, outcome="succeeded")["state"] == "succeeded"
-    assert "request_action" in model.call("wait_for_action", action_id=waiting, refused=True)["next"]
+    person.approve(waiting)
+    assert model.call("wait_for_action", action_id=waiting)["go"] is False
+    again = model.order(lease, shop.url, object="cart 2")
+    assert (again["action_id"], again["go"]) == (waiting, True)
 
 
 def test_notes_stay_in_their_session(model, shop, identity):

@@ -32,13 +32,16 @@ def test_a_lost_reply_makes_one_approval_and_not_two(desk, lease, network):
     assert desk.action(action.id).state == "awaiting_approval"
 
 
-def test_a_lost_lease_reply_still_gives_one_session_and_a_working_token(desk, task, shop, identity, network):
+@pytest.mark.parametrize("mode", ["isolated", "shared"])
+def test_a_lost_lease_reply_still_gives_one_session_and_a_working_token(desk, task, lease, approve, network, mode):
     network.lose_reply("/leases")
 
-    lease = task.lease(shop.url, identity=identity)
+    with order(lease, on_wait=approve) as undisturbed:
+        opened = task.lease("other.example", identity=lease.session.identity, mode=mode)
+        assert desk.action(undisturbed.id).state == "running"
 
-    assert lease.whoami().identity == identity
-    assert len(desk.sessions(site=shop.url)) == len(task.leases) == 1
+    assert [each.id for each in desk.sessions(site="other.example")] == [opened.whoami()["session"]["id"]]
+    opened.end()
 
 
 def test_a_start_whose_reply_is_lost_is_not_repeated_and_frees_the_object(lease, network, approve):
@@ -79,6 +82,12 @@ def test_retry_after_is_obeyed_or_handed_to_the_caller(desk, network, monkeypatc
         desk.whoami()
 
     assert (pauses, raised.value.retry_after) == ([7], 3600)
+
+
+def test_a_desk_that_has_lost_its_database_for_a_moment_is_asked_again(desk, network):
+    network.answer("/whoami", 503, json={"code": "unavailable"})
+
+    assert desk.whoami().tenant == "client"
 
 
 def test_a_refusal_is_not_retried_and_an_unknown_code_survives(desk, network):

@@ -72,7 +72,7 @@ class Action(Remote[D]):
         return self.manual_flow == "done"
 
     @operation
-    async def report(self, outcome: Outcome | Literal["unknown"]) -> None:
+    async def report(self, outcome: Outcome) -> None:
         """Say what the site did. `failed` means that it certainly kept nothing, and lets the write be asked anew."""
         self.reply = await self._wire.post(f"{self._path}/result", {"outcome": outcome}, repeat="freely")
 

@@ -65,12 +65,12 @@ class Attempt(Action[D], Block[D]):
         if self.state != "running":  # a read, or the block has reported by itself
             return
         if error is None:
-            await self.lease.task._deliver(self, "succeeded")
+            await self.lease.task._heartbeat.deliver(self, "succeeded")
             return
         # A click that timed out may well have placed the order, so this is never reported as `failed`.
         error.add_note(f"The site may have acted on action {self.id}. Look it up there and report it; do not resend.")
         self.lease.task._in_doubt.append(self)
-        await self.lease.task._deliver(self, "unknown")
+        await self.lease.task._heartbeat.deliver(self, "unknown")
 
     @property
     def _body(self) -> dict[str, Any]:

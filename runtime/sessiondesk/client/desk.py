@@ -56,8 +56,7 @@ class BaseDesk(Block[D]):
         """An interrupted task, with its checkpoint and live leases. `look_up` settles what left without a result."""
 
         async def recover(task: Task[D]) -> None:
-            task._identify(await task._wire.get(f"/tasks/{segment(task_id)}"))
-            await task._resume()
+            await task._resume(task_id)
             if look_up:
                 await Task.settle(task, look_up)
 

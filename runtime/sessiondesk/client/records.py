@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
-Outcome = Literal["succeeded", "failed"]
+Outcome = Literal["succeeded", "failed", "unknown"]
 TaskOutcome = Literal["succeeded", "failed", "cancelled"]
 Mode = Literal["isolated", "shared"]
 Scope = Literal["session", "agent", "tenant"]

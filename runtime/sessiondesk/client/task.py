@@ -5,14 +5,15 @@ from __future__ import annotations
 import secrets
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
 from sessiondesk.client.action import Action, OnWait, log
+from sessiondesk.client.heartbeat import Heartbeat
 from sessiondesk.client.lease import Lease
 from sessiondesk.client.operations import Block, D, operation
-from sessiondesk.client.records import Mode, Outcome, Record, TaskOutcome
-from sessiondesk.client.wire import Wire
-from sessiondesk.errors import DeskError, NotFound, RateLimited, TaskFinished, Unauthenticated, Unreachable
+from sessiondesk.client.records import Mode, Record, TaskOutcome
+from sessiondesk.client.wire import Wire, segment
+from sessiondesk.errors import DeskError, TaskFinished, Unreachable
 
 # Looks for an action's effect on the site: True if it is there, False if it certainly is not, None if it cannot tell.
 LookUp = Callable[[Action[Any]], bool | Awaitable[bool | None] | None]
@@ -23,18 +24,18 @@ class Task(Block[D]):
 
     id: str
     trace_id: str
+    _heartbeat: Heartbeat
 
     def __init__(self, wire: Wire, heartbeat: float, begin: Callable[[Task[D]], Awaitable[None]]) -> None:
         super().__init__(wire)
         self.leases: list[Lease[D]] = []
         self.last_checkpoint: Record | None = None
         self.reauthenticate = False  # whether the person must sign in to the desk again before approving
+        self.waiting: list[Action[D]] = []  # asked for before `resume`; asking the same again takes one up
         self.outcome: TaskOutcome = "succeeded"  # what leaving the block without an exception reports
         self._begin = begin
         self._in_doubt: list[Action[D]] = []
         self._interval = heartbeat
-        self._stop_heartbeat: Callable[[], object] | None = None
-        self._undelivered: dict[Action[D], Outcome | Literal["unknown"]] = {}
         self._finished = False
 
     @property
@@ -50,9 +51,9 @@ class Task(Block[D]):
     @operation
     async def open(self) -> Task[D]:
         """Open without a `with` block. `finish` is then the caller's job."""
-        if self._stop_heartbeat is None:
+        if not hasattr(self, "_heartbeat"):
             await self._begin(self)
-            self._stop_heartbeat = self._wire.driver.every(self._interval, self._beat)
+            self._heartbeat = Heartbeat(self._wire, self._path, self._interval)
         return self
 
     @operation
@@ -72,29 +73,30 @@ class Task(Block[D]):
         """Open a session, or join a shared one. Joining another agent's needs the person's approval."""
         kinds = None if may is None else [may] if isinstance(may, str) else list(may)
         login = {"site": site, "identity": identity, "mode": mode, "site_tenant": site_tenant}
-        reply = await self._post("leases", {**login, "may": kinds, "ttl_seconds": ttl_seconds, "hosted": hosted})
-        lease = Lease(self, reply, site_tenant)
+        body = {**login, "may": kinds, "ttl_seconds": ttl_seconds, "hosted": hosted}
+        lease = await self._try_lease(body) or await self._try_lease(body)
+        if not lease:
+            raise Unreachable("The desk's reply to a request for a session was lost twice.")
         self.leases.append(lease)
-        if not reply["token"]:  # the first reply was lost, and the desk keeps no token to repeat
-            await self._resume()
         if lease.approval and wait:
             await Action.wait(lease.approval, None, on_wait)
         return lease
 
     @operation
-    async def checkpoint(self, /, **state: Any) -> None:
-        """Keep what a later `Desk.resume` needs to carry on. Replaces the last checkpoint."""
+    async def checkpoint(self, /, **state: Any) -> list[str]:
+        """Replace what a later `Desk.resume` gets back. Returns the members that the desk left out as secrets."""
         await Task.open(self)
         # Keyed, so that a delayed copy cannot replace a later checkpoint.
         if dropped := (await self._wire.post(f"{self._path}/checkpoint", state, keep_nulls=True))["dropped"]:
             log.warning("A checkpoint keeps no credentials, so these were left out: %s", ", ".join(dropped))
         self.last_checkpoint = Record(state)
+        return list(dropped)
 
     @operation
     async def resume(self) -> None:
         """Come back from an interruption in this process: fetch the checkpoint, new tokens and what is unresolved."""
         await Task.open(self)
-        await self._resume()
+        await self._resume(self.id)
 
     @operation
     async def settle(self, look_up: LookUp) -> None:
@@ -110,9 +112,7 @@ class Task(Block[D]):
     @operation
     async def finish(self, outcome: TaskOutcome = "succeeded") -> None:
         await Task.open(self)
-        if self._stop_heartbeat:
-            self._stop_heartbeat()
-        await self._redeliver()
+        await self._heartbeat.stop()
         await self._wire.post(f"{self._path}/finish", {"outcome": outcome}, repeat="freely")
         self._finished = True
 
@@ -133,16 +133,26 @@ class Task(Block[D]):
     def _path(self) -> str:
         return f"/tasks/{self.id}"
 
-    async def _post(self, what: str, body: Mapping[str, Any]) -> Any:
+    async def _try_lease(self, body: Mapping[str, Any]) -> Lease[D] | None:
         await Task.open(self)
-        return await self._wire.post(f"{self._path}/{what}", body)
+        lease = Lease(self, await self._wire.post(f"{self._path}/leases", body), body["site_tenant"])
+        if lease.token:
+            return lease
+        # The first reply was lost, and a repeated one holds no token. Resuming would disturb the task's other windows.
+        if lease.approval:
+            await Action.withdraw(lease.approval)
+        elif lease.session.mode == "isolated":
+            await Lease.end(lease)
+        return None
 
     def _identify(self, reply: Record) -> None:
         self.id, self.trace_id = reply["id"], reply["trace_id"]
         self._wire = replace(self._wire, traceparent=f"00-{self.trace_id}-{secrets.token_hex(8)}-01")
 
-    async def _resume(self) -> None:
-        reply = await self._wire.post(f"{self._path}/resume", repeat="freely")
+    async def _resume(self, task_id: str) -> None:
+        reply = await self._wire.post(f"/tasks/{segment(task_id)}/resume", repeat="freely")
+        self._identify(reply["task"])
+        self.waiting = [Action(self._wire, action) for action in reply["waiting"]]
         self.last_checkpoint, self.reauthenticate = reply["checkpoint"], reply["reauthenticate"]
         self._in_doubt = [Action(self._wire, action) for action in reply["unresolved"]]
         held = {lease.id: lease for lease in self.leases}
@@ -151,32 +161,6 @@ class Task(Block[D]):
                 held[live["id"]]._renew(live)
             else:
                 self.leases.append(Lease(self, live, live["site_tenant"]))
-
-    async def _beat(self) -> bool:
-        try:
-            await self._redeliver()
-            await self._wire.post(f"{self._path}/heartbeat", repeat="freely")
-        except (TaskFinished, NotFound, Unauthenticated):
-            return False
-        except DeskError as problem:
-            log.warning("A heartbeat for task %s failed. %s", self.id, problem)
-        return True
-
-    async def _deliver(self, action: Action[D], outcome: Outcome | Literal["unknown"]) -> None:
-        """Report a block's result without raising, since an error here would read as "the write did not happen"."""
-        try:
-            await Action.report(action, outcome)
-        except (Unreachable, RateLimited) as problem:
-            self._undelivered[action] = outcome
-            log.warning("The result of action %s will go with the next heartbeat. %s", action.id, problem)
-        except DeskError as problem:
-            log.warning("The desk did not take the result of action %s. %s", action.id, problem)
-
-    async def _redeliver(self) -> None:
-        waiting, self._undelivered = self._undelivered, {}
-        for action, outcome in waiting.items():
-            if action.state == "running":  # or the caller has reported it since
-                await self._deliver(action, outcome)
 
 
 def _outcome_of(error: BaseException | None) -> TaskOutcome | None:

@@ -88,10 +88,12 @@ class Wire:
         reply = _object_in(response)
         if reply is not None and response.is_success:
             return reply
-        if reply is not None and isinstance(reply.get("code"), str) and response.status_code != 500:
-            error: DeskError = Refusal.from_problem(reply)
+        problem = reply if reply and isinstance(reply.get("code"), str) else Record()
+        if problem and (response.is_client_error or problem["code"] in Refusal.by_code):
+            error: DeskError = Refusal.from_problem(problem)
         else:
-            error = Unreachable(f"No usable answer from the desk at {self.root}: HTTP {response.status_code}.")
+            cause = problem.get("detail") or f"HTTP {response.status_code}."
+            error = Unreachable(f"No usable answer from the desk at {self.root}: {cause}")
         asked = response.headers.get("Retry-After", "")
         error.retry_after = int(asked) if asked.isdecimal() else None
         raise error

@@ -1,14 +1,15 @@
 """Tools that ask for an action, wait for it and report its result."""
 
 from contextlib import suppress
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
 from sessiondesk import Action
 from sessiondesk.client.attempt import Attempt
 from sessiondesk.client.drivers import Async
-from sessiondesk.errors import NotApproved, StillWaiting
+from sessiondesk.client.records import Outcome
+from sessiondesk.errors import StillWaiting
 from sessiondesk.mcp import advice
 from sessiondesk.mcp.held import Reply, Tools
 
@@ -67,7 +68,7 @@ class ActionTools(Tools):
             return await _manual_flow(action, seconds)
         return await _watch(action, seconds)
 
-    async def report_result(self, action_id: str, outcome: Literal["succeeded", "failed", "unknown"]) -> Reply:
+    async def report_result(self, action_id: str, outcome: Outcome) -> Reply:
         """Say what the site did with a write. Say failed only if it surely kept nothing; after a time-out, unknown."""
         action = await self._action(action_id)
         await action.report(outcome)
@@ -107,8 +108,7 @@ async def _manual_flow(action: Action[Async], seconds: float) -> Reply:
 async def _watch(action: Action[Async], seconds: float) -> Reply:
     """An action that this process cannot start: a request to the person, or one from before a restart."""
     if action.kind not in REQUESTS_TO_THE_PERSON and action.state in ("awaiting_approval", "approved"):
-        await action.withdraw()
-        raise NotApproved("This was asked for before a restart, and has been withdrawn.")
+        return advice.describe(action) | {"next": advice.ASK_AGAIN}
     with suppress(StillWaiting):
         await action.wait(seconds)
     if action.kind not in REQUESTS_TO_THE_PERSON:

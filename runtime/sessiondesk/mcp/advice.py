@@ -17,6 +17,7 @@ Every reply's "next" says what to do. Never ask the person for a password: use r
 GO = "Go ahead now, exactly once and exactly as described. Then call report_result."
 LOOK_IT_UP = "Never send it again. Look on the site for its effect, then call report_result with what you found."
 ASK_ANEW = "Do not act. If it is still wanted, call request_action again."
+ASK_AGAIN = "To take this up, call request_action with the same details; otherwise call withdraw_action."
 WAIT = "Do not act yet. Call wait_for_action."
 TELL = "Stop, and tell the person."
 LOOK = "Do not act. Call whoami with the lease_id, and check on the site which organisation is active."

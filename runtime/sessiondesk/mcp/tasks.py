@@ -26,8 +26,7 @@ class TaskTools(Tools):
 
     async def save_checkpoint(self, task_id: str, state: dict[str, Any]) -> Reply:
         """Keep what you need to carry on after a crash: steps done, and records that now exist. No secrets."""
-        await self.held.task(task_id).checkpoint(state=state)
-        return {"saved": True}
+        return {"saved": True, "left_out_as_secret": await self.held.task(task_id).checkpoint(**state)}
 
     async def resume_task(self, task_id: str) -> Reply:
         """Carry on after a crash or a restart: gives the last checkpoint, live leases, and writes with no result."""
@@ -40,6 +39,7 @@ class TaskTools(Tools):
             "checkpoint": task.last_checkpoint,
             "leases": [self.held.describe(lease) for lease in task.leases],
             "unresolved": [advice.describe(action) for action in task.unresolved],
+            "waiting": [advice.describe(action) | {"next": advice.ASK_AGAIN} for action in task.waiting],
             "reauthenticate": task.reauthenticate,
             "next": "Settle each unresolved action as its next says. Call whoami for a lease before you use it.",
         }
