@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 pytest_plugins = [
     "tests.support.browser",
     "tests.support.desk",
+    "tests.support.hosted",
     "tests.support.services",
     "tests.support.server",
     "tests.support.shop",
