@@ -8,3 +8,4 @@ class DashboardConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("dashboard.web.core.accounts")  # Connects the sign-in receivers.
+        import_module("dashboard.web.core.second_factor")

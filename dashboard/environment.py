@@ -17,6 +17,25 @@ env = environ.Env()
 env.prefix = "SESSIONDESK_"
 
 
+def text(name: str) -> str:
+    """Taken as it is: django-environ would read a secret that starts with "$" as the name of another variable."""
+    return os.environ.get(f"{env.prefix}{name}", "").strip()
+
+
+def number(name: str, default: int, *, least: int = 1) -> int:
+    given = text(name) or str(default)
+    if not given.isdecimal() or int(given) < least:
+        raise ImproperlyConfigured(f"SESSIONDESK_{name} must be a whole number, {least} or more.")
+    return int(given)
+
+
+def choice(name: str, default: str, *others: str) -> str:
+    given = text(name).lower() or default
+    if given not in (default, *others):
+        raise ImproperlyConfigured(f"SESSIONDESK_{name} must be one of: {', '.join([default, *others])}.")
+    return given
+
+
 def data_dir() -> Path:
     folder = Path(env.str("DATA_DIR", "") or "~/.local/share/sessiondesk").expanduser().resolve()
     try:

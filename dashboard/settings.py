@@ -1,20 +1,35 @@
 from pathlib import Path
 
-from dashboard.environment import data_dir, database, env, environment_name, kept_secret, public_address
+from dashboard.environment import (
+    choice,
+    data_dir,
+    database,
+    environment_name,
+    kept_secret,
+    number,
+    public_address,
+    text,
+)
+from dashboard.services import mail_settings, redis_url, single_sign_on, webhook_networks
 
 BASE_DIR = Path(__file__).resolve().parent.parent
 
 DATA_DIR = data_dir()
 ENVIRONMENT = environment_name()
-REDIS_URL = env.str("REDIS_URL", "").strip()
+REDIS_URL = redis_url()
 _public = public_address()
 PUBLIC_URL = _public.origin
 
 DEBUG = False
-SECRET_KEY = env.str("SECRET_KEY", "") or kept_secret(DATA_DIR / "secret.key")
+SECRET_KEY = text("SECRET_KEY") or kept_secret(DATA_DIR / "secret.key")
 ALLOWED_HOSTS = [_public.host, "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+if _https := _public.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    # Joining the browsers' preload list binds a whole domain, which is for its owner to decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
 INSTALLED_APPS = [
     "dashboard",
@@ -26,6 +41,7 @@ INSTALLED_APPS = [
     "django.forms",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
     "django_filters",
     "django_htmx",
     "django_tables2",
@@ -33,6 +49,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "dashboard.monitoring.middleware.observed",
     "dashboard.api.middleware.straight_to_api",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -70,6 +87,15 @@ MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 CSRF_FAILURE_VIEW = "dashboard.web.core.errors.forged"
 
 DATABASES = {"default": database(DATA_DIR)}
+# Sign-in throttles and spent one-time codes, which every process must see, also while Redis is down.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "sessiondesk_cache",
+        "KEY_FUNCTION": "sessions_app.core.keys.cache_key",
+        "OPTIONS": {"MAX_ENTRIES": 50_000},
+    }
+}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "sessions_app.User"
@@ -81,11 +107,11 @@ AUTH_PASSWORD_VALIDATORS = [
 
 SESSION_ENGINE = "sessions_app.tenants.logins.store"
 # Cookies ignore ports, so desks on one machine need names of their own.
-SESSION_COOKIE_NAME = f"sessiondesk_{ENVIRONMENT}"
+SESSION_COOKIE_NAME = f"{'__Host-' if _https else ''}sessiondesk_{ENVIRONMENT}"
 CSRF_COOKIE_NAME = f"{SESSION_COOKIE_NAME}_csrf"
-SESSION_COOKIE_AGE = env.int("LOGIN_HOURS", 12) * 3600
-LOGIN_IDLE_MINUTES = env.int("LOGIN_IDLE_MINUTES", 120)
-PROXY_COUNT = env.int("PROXY_COUNT", 0)
+SESSION_COOKIE_AGE = number("LOGIN_HOURS", 12) * 3600
+LOGIN_IDLE_MINUTES = number("LOGIN_IDLE_MINUTES", 120)
+PROXY_COUNT = number("PROXY_COUNT", 0, least=0)
 
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
 LOGIN_REDIRECT_URL = "home"
@@ -95,6 +121,25 @@ ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
+
+MFA_ADAPTER = "dashboard.web.core.second_factor.Adapter"
+MFA_ALLOW_UNVERIFIED_EMAIL = True  # Nobody signs up, so nobody can squat on an address.
+MFA_RECOVERY_CODES_SHOW_ONCE = True
+MFA_TOTP_ISSUER = f"Session Desk ({_public.host})"
+MFA_TOTP_TOLERANCE = 1
+
+if SINGLE_SIGN_ON := single_sign_on():
+    INSTALLED_APPS += ["allauth.socialaccount", "allauth.socialaccount.providers.openid_connect"]
+    SOCIALACCOUNT_ADAPTER = "dashboard.web.core.single_sign_on.Adapter"
+    SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [SINGLE_SIGN_ON]}}
+
+globals().update(mail_settings())
+DEFAULT_FROM_EMAIL = text("EMAIL_FROM") or f"Session Desk <desk@{_public.host if _public.is_named else 'localhost'}>"
+WEBHOOK_NETWORKS = webhook_networks()
+
+WRITES_PER_MINUTE = number("WRITES_PER_MINUTE", 12_000)
+BAD_KEYS_PER_MINUTE = number("BAD_KEYS_PER_MINUTE", 600)
+METRICS_TOKEN = text("METRICS_TOKEN")
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English")]
@@ -111,9 +156,16 @@ FILE_UPLOAD_MAX_MEMORY_SIZE = 10 * 2**20
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "json": {"()": "dashboard.monitoring.logs.JsonFormatter"},
+        "text": {"()": "dashboard.monitoring.logs.TextFormatter"},
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": choice("LOG_FORMAT", "json", "text")}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    # Django's warnings about requests quote the path, and a one-time link is a secret.
-    "loggers": {"django.request": {"level": "ERROR"}},
+    # Only our own loggers say more: libraries quote paths and addresses, and a one-time link is a secret.
+    "loggers": {
+        "dashboard": {"level": choice("LOG_LEVEL", "warning", "info", "error").upper()},
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+    },
 }

@@ -1,12 +1,14 @@
 from django.urls import include, path
 
 from dashboard.api.root import api
-from dashboard.health import healthz
+from dashboard.monitoring import health, metrics
 from dashboard.web.core import errors
 
 urlpatterns = [
     path("api/v1/", api.urls),
-    path("healthz", healthz),
+    path("healthz", health.healthz),
+    path("healthz/jobs", health.jobs),
+    path("metrics", metrics.metrics),
     path("", include("dashboard.web.urls")),
 ]
 

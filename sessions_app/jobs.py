@@ -20,6 +20,8 @@ from sessions_app.lifecycle.retention import forget_evidence, forget_history
 from sessions_app.lifecycle.tallies import tally_last_day, tally_last_hours, tally_last_month
 from sessions_app.lifecycle.tasks import abandon_tasks
 from sessions_app.notes.retention import forget_old_notes
+from sessions_app.notifications.deliveries import forget_deliveries
+from sessions_app.notifications.sending import send_notifications
 from sessions_app.sessions.verdicts import follow_up_endings
 from sessions_app.tenants.logins.store import forget_logins
 
@@ -42,6 +44,7 @@ class Job:
 JOBS = [
     Job(expire_sessions, timedelta(seconds=2)),
     Job(lapse_actions, timedelta(seconds=2)),
+    Job(send_notifications, timedelta(seconds=2)),
     Job(follow_up_endings, timedelta(seconds=5)),
     Job(tally_last_hours, timedelta(seconds=15)),
     Job(tally_last_day, timedelta(minutes=5)),
@@ -53,5 +56,6 @@ JOBS = [
     Job(forget_changes, timedelta(minutes=1)),
     Job(forget_logins, timedelta(minutes=10)),
     Job(forget_replies, timedelta(minutes=10)),
+    Job(forget_deliveries, timedelta(hours=1)),
     Job(forget_old_notes, timedelta(hours=1)),
 ]

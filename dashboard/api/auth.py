@@ -5,6 +5,7 @@ from typing import Generic, TypeVar
 from django.http import HttpRequest
 from ninja.security import HttpBearer
 
+from dashboard.api.limits import too_many_writes
 from sessions_app.core.errors import Forbidden
 from sessions_app.core.keys import KeyKind, kind_of
 from sessions_app.recovery.heartbeat import beat_for
@@ -50,6 +51,8 @@ class Bearer(HttpBearer):
         if kind_of(token) not in self.kinds:
             wanted = " or ".join(NAMES[kind] for kind in self.kinds)
             raise Forbidden(f"This call takes {wanted}.", code="wrong_credential")
+        if refusal := too_many_writes(request, token):
+            raise refusal
         return caller
 
 

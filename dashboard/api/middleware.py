@@ -6,6 +6,8 @@ from django.urls import Resolver404, resolve
 from dashboard.api.problems import problem
 
 PREFIX = "/api/v1/"
+# Monitors ask for these by a machine's own address, over plain HTTP.
+FOR_MACHINES = (PREFIX, "/healthz", "/metrics")
 
 View = Callable[[HttpRequest], HttpResponseBase]
 
@@ -14,7 +16,7 @@ def straight_to_api(get_response: View) -> View:
     """Skip the pages' middleware for API calls, which carry a bearer token and use no cookie, form or template."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        if not request.path_info.startswith(PREFIX):
+        if not request.path_info.startswith(FOR_MACHINES):
             return get_response(request)
         response = _answer(request)
         response.headers["Cache-Control"] = "no-store"

@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from pydantic import BaseModel, ConfigDict
 
+from dashboard.api.limits import too_many_bad_keys
 from sessions_app.core import errors
 
 logger = logging.getLogger(__name__)
@@ -55,6 +56,8 @@ def status_of(refusal: errors.Refusal) -> int:
 
 
 def explain(request: HttpRequest, error: Exception) -> HttpResponse:
+    if isinstance(error, errors.Unauthenticated) and error.code != "session_ended":
+        error = too_many_bad_keys(request) or error
     match error:
         case errors.Refusal():
             field = {"field": error.field} if error.field else {}

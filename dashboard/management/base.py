@@ -30,6 +30,7 @@ class DeskCommand(BaseCommand):
 def migrate() -> None:
     with _turn_to_migrate():
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        call_command("createcachetable", verbosity=0)
 
 
 @contextmanager

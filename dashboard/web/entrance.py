@@ -5,6 +5,7 @@ from typing import Any
 from allauth.account.adapter import get_adapter
 from allauth.account.utils import perform_login
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.password_validation import password_validators_help_texts
 from django.core.exceptions import ValidationError
@@ -93,7 +94,8 @@ def invitation(request: Any) -> HttpResponse:
             return _enter(
                 request, links.accept_invitation(token=token, **{"signed_in": signed_in, **form.cleaned_data})
             )
-    return render_form(request, form, "entrance/invitation.html", link=link, may_sign_in=has_account and not signed_in)
+    may_sign_in = not signed_in and (has_account or bool(settings.SINGLE_SIGN_ON))
+    return render_form(request, form, "entrance/invitation.html", link=link, may_sign_in=may_sign_in)
 
 
 @public

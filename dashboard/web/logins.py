@@ -26,7 +26,7 @@ class SwitchForm(forms.Form):
     next = forms.CharField(required=False)
 
 
-@page()
+@page(any_factor=True)
 def tenants(request: PageRequest) -> HttpResponse:
     form = form_for(request, SwitchForm)
     if not form.is_valid():

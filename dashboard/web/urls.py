@@ -10,15 +10,19 @@ GROUPS = [
     "manual_flows",
     "entrance",
     "hosts",
+    "health",
     "identities",
     "invitations",
     "isolation.urls",
     "logins",
     "members",
+    "notifications",
     "overview",
+    "security",
     "tenant",
     "sessions.urls",
     "sites.urls",
+    "webhooks",
 ]
 
 urlpatterns = [

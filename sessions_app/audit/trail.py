@@ -1,11 +1,15 @@
 from collections.abc import Iterable
 from typing import Any
 
+from django.dispatch import Signal
 from django.utils import timezone
 
 from sessions_app.audit.models import AuditEvent
 from sessions_app.core.actors import Actor
 from sessions_app.core.inserts import insert
+
+# Sent inside the transaction, with `event`, `subjects` and `detail`, for what must be stored along with the change.
+recorded = Signal()
 
 
 def record(event: str, subject: Any, *, actor: Actor, **detail: object) -> None:
@@ -15,6 +19,7 @@ def record(event: str, subject: Any, *, actor: Actor, **detail: object) -> None:
 
 def record_each(event: str, subjects: Iterable[Any], *, actor: Actor, **detail: object) -> None:
     """A subject has an `id` and a `tenant_id`, and an `owner_id` if it concerns one person."""
+    subjects = list(subjects)
     shared = {
         "at": timezone.now(),
         "event": event,
@@ -28,3 +33,4 @@ def record_each(event: str, subjects: Iterable[Any], *, actor: Actor, **detail: 
         for each in subjects
     )
     insert(AuditEvent, [shared | each for each in about])
+    recorded.send(None, event=event, subjects=subjects, detail=detail)

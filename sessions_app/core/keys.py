@@ -41,5 +41,10 @@ def fingerprint(text: str, *, tenant_id: object) -> str:
     return hmac.digest(settings.SECRET_KEY.encode(), f"fingerprint:{tenant_id}:{text}".encode(), "sha256").hex()
 
 
+def cache_key(key: str, prefix: str, version: int) -> str:
+    """allauth's cache keys hold addresses and one-time codes."""
+    return fingerprint(key, tenant_id=None)
+
+
 def new_context() -> str:
     return secrets.token_hex(8)

@@ -53,6 +53,7 @@ class Tenant(models.Model):
     )
     raw_channel = models.BooleanField(_("Turn on the raw channel"), default=False)
     raw_days = models.PositiveIntegerField(_("Keep raw data for (days)"), default=7, validators=_up_to(30))
+    requires_second_factor = models.BooleanField(default=False)
 
     @property
     def tenant_id(self) -> UUID:

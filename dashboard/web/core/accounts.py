@@ -24,6 +24,9 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False
 
+    def is_reauthentication_required(self, **details: Any) -> bool:
+        return False  # PagesMiddleware asks instead, by a rule that also suits people without a password.
+
     def get_client_ip(self, request: HttpRequest) -> str:
         return client_address(request)
 
@@ -64,4 +67,5 @@ def _signed_in(request: HttpRequest, user: User, **details: object) -> None:
 @receiver(authentication_step_completed)
 def _proved_again(request: HttpRequest, reauthenticated: bool = False, **details: object) -> None:
     if reauthenticated:
+        request.session.cycle_key()  # A copy of the old cookie must not gain from this proof.
         renew_sign_in(request.session.session_key or "")

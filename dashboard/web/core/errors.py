@@ -1,8 +1,10 @@
 """Refusals and failures, as pages that say what happened and what to do next."""
 
+import sys
 from typing import Any
 
 from django.apps import apps
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -77,6 +79,10 @@ def forged(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if isinstance(sys.exception(), OperationalError | InterfaceError):
+        response = _alone(503, str(TITLES[503]), gettext("The desk cannot reach its database. Try again in a moment."))
+        response["Retry-After"] = "5"
+        return response
     return _alone(500, gettext("Something went wrong"), gettext("The desk failed. Its log has the cause."))
 
 

@@ -36,6 +36,7 @@ class Access:
     agents: bool = False
     recent: bool = False
     export: bool = False
+    any_factor: bool = False
     version: Callable[..., object] | None = None
 
     def admits(self, role: str, *, read_only: bool) -> bool:
@@ -48,6 +49,7 @@ def page(
     agents: bool = False,
     recent: bool = False,
     export: bool = False,
+    any_factor: bool = False,
     version: Callable[..., object] | None = None,
 ) -> Callable[[View], View]:
     """Guard a view of a signed-in person. Every POST, htmx request and export must carry the current context.
@@ -56,10 +58,11 @@ def page(
     agents:  an agent's read-only login may read it too.
     recent:  the person must have signed in lately, and is otherwise asked to first.
     export:  a GET that hands out data.
+    any_factor: shows none of the tenant's data, so it opens also for someone who lacks a required second factor.
     version: takes the view's arguments and cheaply returns a value that changes whenever the page would. A poll that
              has seen this value is answered 204 without calling the view.
     """
-    access = Access(roles=roles, agents=agents, recent=recent, export=export, version=version)
+    access = Access(roles=roles, agents=agents, recent=recent, export=export, any_factor=any_factor, version=version)
 
     def decorate(view: View) -> View:
         @wraps(view)
@@ -89,6 +92,8 @@ def _turn_away(request: PageRequest, access: Access) -> HttpResponseBase | None:
         return signing_in.sign_in_first(request)
     # The context comes first: after a switch, a role that no longer fits is only a symptom.
     _check_context(request, access)
+    if request.viewer.lacks_second_factor and not access.any_factor:
+        return signing_in.add_second_factor_first(request)
     _check_rights(request, access)
     request.actor = request.viewer.actor
     if not is_poll(request):

@@ -37,6 +37,12 @@ def confirm_first(request: HttpRequest) -> HttpResponse:
     return render(request, "account/sign_in_again.html", {"next": _way_back(request)}, status=403)
 
 
+def add_second_factor_first(request: HttpRequest) -> HttpResponse:
+    if is_htmx(request):
+        return HttpResponse(status=204, headers={"HX-Refresh": "true"})
+    return render(request, "account/second_factor_needed.html", status=403)
+
+
 def _detour(request: HttpRequest, to: str) -> HttpResponse:
     response = redirect_to_login(_way_back(request), to)
     # A plain redirect would put the sign-in page inside the fragment that htmx asked for.

@@ -20,7 +20,7 @@ def waiting_for(actor: Actor) -> dict[str, int]:
     return {"count": len(rows), "newest": max((row.id.int >> 80 for row in rows), default=0)}
 
 
-@page(agents=True)
+@page(agents=True, any_factor=True)
 def pulse(request: PageRequest) -> HttpResponse:
     return trigger_client_event(HttpResponse(status=204), "waiting", waiting_for(request.actor))
 

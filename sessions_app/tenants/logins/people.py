@@ -79,3 +79,16 @@ def end_other_logins(viewer: Viewer, *, only: UUID | None = None) -> int:
     if count:
         record("login.ended", Membership.owned_by(viewer.actor).get(), actor=viewer.actor, count=count)
     return count
+
+
+@writing()
+def end_member_logins(viewer: Viewer, *, membership_id: UUID | None = None) -> int:
+    """Of one member, or of all. Their logins to other tenants end too, since any of them could switch to this one."""
+    actor = viewer.actor
+    subject = Membership.find(actor, membership_id) if membership_id else Membership.owned_by(actor).get().tenant
+    actor.require_admin()
+    members = Membership.visible_to(actor).filter(Q(pk=membership_id) if membership_id else Q())
+    logins = WebLogin.unscoped.filter(WebLogin.live_now(), membership__owner__in=members.values("owner_id"), agent=None)
+    count, _ = logins.exclude(pk=viewer.login_id).delete()
+    record("login.ended", subject, actor=actor, count=count)
+    return count

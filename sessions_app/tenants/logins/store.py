@@ -4,7 +4,6 @@ Django's own table is keyed by the cookie, so whoever reads the database or a ba
 row is found by a digest of the cookie, and its data is encrypted under the cookie.
 """
 
-import base64
 from datetime import timedelta
 from typing import Any
 
@@ -14,10 +13,10 @@ from django.contrib.auth import HASH_SESSION_KEY
 from django.contrib.sessions.backends.base import SessionBase, UpdateError
 from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 
 from sessions_app.core.batches import in_batches
 from sessions_app.core.keys import digest
+from sessions_app.core.sealing import cipher
 from sessions_app.core.transactions import writing
 from sessions_app.tenants.logins.models import WebLogin
 
@@ -85,5 +84,4 @@ class SessionStore(SessionBase):
         return {"data": self._cipher().encrypt(data), "password_mark": self.get(HASH_SESSION_KEY, "")}
 
     def _cipher(self) -> Fernet:
-        key = salted_hmac("sessiondesk.login", self.session_key or "", algorithm="sha256").digest()
-        return Fernet(base64.urlsafe_b64encode(key))
+        return cipher("login", self.session_key or "")

@@ -17,6 +17,7 @@ from sessions_app.core.errors import Conflict
 from sessions_app.core.keys import digest
 from sessions_app.tenants.logins.models import WebLogin, idle_limit
 from sessions_app.tenants.models import Agent, User
+from sessions_app.tenants.second_factor import has_second_factor
 
 RECENT = timedelta(minutes=15)
 
@@ -30,6 +31,7 @@ class Viewer:
     tenant_name: str
     context: str
     seen_at: datetime
+    lacks_second_factor: bool = False  # The tenant requires one, and the person has yet to add it.
 
     @property
     def environment(self) -> str:
@@ -56,6 +58,13 @@ class Viewer:
 
 
 def viewer_with(cookie: str) -> Viewer | None:
+    """The viewer, if they may see their tenant."""
+    viewer = signed_in_with(cookie)
+    return None if viewer and viewer.lacks_second_factor else viewer
+
+
+def signed_in_with(cookie: str) -> Viewer | None:
+    """For the pages, which show a person who lacks a required second factor how to add one."""
     if not cookie.isalnum():
         return None
     now = timezone.now()
@@ -69,6 +78,7 @@ def viewer_with(cookie: str) -> Viewer | None:
                 tenant_name=row.name,
                 context=f"{row.slug}.{row.context}",
                 seen_at=row.seen_at,
+                lacks_second_factor=row.factor_required and not (row.has_factor or row.agent_id),
             )
     return None
 
@@ -106,6 +116,8 @@ def _login(*, key_digest: str, now: datetime, active_since: datetime) -> QuerySe
         user_id=F("membership__owner_id"),
         email=F("membership__owner__email"),
         password=F("membership__owner__password"),
+        factor_required=F("membership__tenant__requires_second_factor"),
+        has_factor=has_second_factor("membership__owner_id"),
         agent_kind=F("agent__kind"),
         agent_name=F("agent__name"),
     )

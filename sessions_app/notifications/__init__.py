@@ -1,0 +1,1 @@
+"""E-mail and webhooks: stored with the change that causes them, and sent afterwards."""
