@@ -88,7 +88,7 @@ def _require_right_tenant(holder: Holder, ask: Ask, decision: Decision, tenants:
     if not tenants.current:
         message = "The site did not say which site tenant this login acts as. Is it signed in?"
         raise Conflict(message, code="wrong_tenant", meant=holder.site_tenant, current=guards.NOT_KNOWN)
-    leased_for = Lease.unscoped.values_list("site_tenant", flat=True).get(pk=holder.lease_id)
+    leased_for = Lease.unscoped.values_list("meant_site_tenant", flat=True).get(pk=holder.lease_id)
     for meant in filter(None, (tenants.current, tenants.cached, leased_for)):
         guards.require_site_tenant(holder, meant)
     if tenants.of_page and fold(tenants.of_page) != fold(tenants.current):

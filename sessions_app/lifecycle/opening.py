@@ -61,7 +61,6 @@ def open_lease(
     )
     lease = Lease(tenant_id=task.tenant_id, session=session, task=task, agent_id=task.agent_id, may=kinds)
     lease.meant_site_tenant = tidy(site_tenant)
-    lease.site_tenant = tidy(site_tenant)
     lease.admitted = session.agent_id == task.agent_id
     issued = leases.issue(lease)
     if not lease.admitted:

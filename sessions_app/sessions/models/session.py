@@ -133,7 +133,6 @@ class Lease(TenantRow):
     token_digest = models.CharField(max_length=64, unique=True)
     cdp_digest = models.CharField(max_length=64, blank=True)
     may = models.JSONField(default=list)
-    site_tenant = models.CharField(max_length=100, blank=True)  # The one that its task said it would act in.
     meant_site_tenant = models.CharField(max_length=100, blank=True)  # The site tenant that the task named.
     admitted = models.BooleanField(default=True)  # False until the person lets another agent join a shared login.
     created_at = models.DateTimeField(default=timezone.now)
