@@ -58,8 +58,8 @@ def tenant_agents(request: PageRequest) -> HttpResponse:
 def _listed(request: PageRequest, *, everyone: bool) -> dict[str, object]:
     found = Agent.visible_to(request.actor) if everyone else Agent.owned_by(request.actor)
     shown = paginate(request, found.filter(revoked_at=None).select_related("owner"))
-    live = Session.visible_to(request.actor).filter(Session.live(timezone.now()), agent__in=shown.rows)
-    counts = dict(live.values_list("agent_id").annotate(Count("id")))
+    live = Session.owned_by(request.actor).filter(Session.live(timezone.now()))
+    counts = {} if everyone else dict(live.values_list("agent_id").annotate(Count("id")))
     return {"page": shown, "agents": [(each, counts.get(each.pk, 0)) for each in shown], "everyone": everyone}
 
 

@@ -12,6 +12,7 @@ from sessions_app.core.transactions import writing
 from sessions_app.lifecycle.ending import end_sessions
 from sessions_app.sessions.models import EndReason, Session, Task
 from sessions_app.tenants.agents import service_agents
+from sessions_app.tenants.logins.models import WebLogin
 from sessions_app.tenants.models import Agent, Membership, User
 from sessions_app.tenants.people import lock_people, require_another_admin, require_authority_over
 
@@ -59,6 +60,7 @@ def disable_account(*, actor: Actor, membership_id: UUID) -> None:
         require_another_admin(membership)
     theirs = Q(tenant_id__in=[each.tenant_id for each in memberships], owner_id=user_id)
     _shut_out(actor, EndReason.ACCOUNT_DISABLED, theirs, user_id)
+    WebLogin.unscoped.filter(membership__in=memberships).delete()  # Or enabling the account would revive them.
     if User.objects.filter(pk=user_id, is_active=True).update(is_active=False):
         record_each("account.disabled", memberships, actor=actor)
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext
 
@@ -33,10 +34,10 @@ def paginate(request: HttpRequest, rows: QuerySet[Any, Any], order: str = "-id",
     """One page of models or named tuples that have an `id`. `order` is one field that is never null."""
     backwards, cursor = "before" in request.GET, request.GET.get("before") or request.GET.get("after")
     descending = order.startswith("-") != backwards
-    keys = list(dict.fromkeys([order.lstrip("-"), "id"]))
+    key = order.lstrip("-")
     if cursor:
-        rows = _beyond(rows, keys[0], cursor, "lt" if descending else "gt")
-    found = list(rows.order_by(*(F(key).desc() if descending else F(key).asc() for key in keys))[: size + 1])
+        rows = _beyond(rows, key, cursor, "lt" if descending else "gt")
+    found = (_first_by_relation if "__" in key else _first)(rows, key, "-" if descending else "", size + 1)
     more, shown = len(found) > size, found[:size][:: -1 if backwards else 1]
     earlier, later = (more, True) if backwards else (bool(cursor), more)
     return page_of(request, shown, earlier=earlier, later=later)
@@ -63,8 +64,28 @@ def url_with(request: HttpRequest, **changes: str) -> str:
 
 def capped_count(rows: QuerySet[Any, Any], limit: int = COUNT_LIMIT) -> str:
     """A count for reading, such as "12" or "1,000+". Counting further would take as long as the list is."""
-    count = rows.order_by().values("pk")[: limit + 1].count()
+    count = rows.order_by("-pk").values("pk")[: limit + 1].count()
     return f"{limit:,}+" if count > limit else f"{count:,}"
+
+
+def _first(rows: QuerySet[Any, Any], key: str, sign: str, count: int) -> list[Any]:
+    return list(rows.order_by(*dict.fromkeys([sign + key, sign + "id"]))[:count])
+
+
+def _first_by_relation(rows: QuerySet[Any, Any], key: str, sign: str, count: int) -> list[Any]:
+    """No index spans two tables, so sorting by, say, the site's name would sort every row.
+
+    Go through the sites in order instead: those with few rows, and then the first that could fill the page alone.
+    """
+    relation, name = key.split("__", 1)
+    its_rows = rows.filter(**{relation: OuterRef("pk")}).order_by()
+    groups = rows.model._meta.get_field(relation).related_model._base_manager.filter(Exists(its_rows))
+    sized = groups.order_by(sign + name).values_list("pk", Exists(its_rows[count:]))[:count]
+    small = [pk for pk, _ in takewhile(lambda group: not group[1], sized)]
+    found = _first(rows.filter(**{f"{relation}__in": small}), key, sign, count)
+    for large, _ in list(sized)[len(small) :][:1]:
+        found += _first(rows.filter(**{relation: large}), "id", sign, count - len(found))
+    return found
 
 
 def _beyond(rows: QuerySet[Any, Any], key: str, cursor: str, comparison: str) -> QuerySet[Any, Any]:

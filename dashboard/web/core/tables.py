@@ -46,6 +46,10 @@ class Table(tables.Table):  # type: ignore[misc]
         """The chosen column's field, for `paginate`."""
         return str(self.columns[self.order_by[0].bare].order_by[0]) if self.order_by else "-id"
 
+    def stop_sorting_by(self, name: str) -> None:
+        self.columns[name].column.orderable = False
+        self.order_by = [alias for alias in self.order_by if alias.bare != name] or self.default_sort
+
     def showing(self, page: Page) -> "Table":
         self.shown = page
         return self

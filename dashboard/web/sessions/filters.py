@@ -10,16 +10,20 @@ from django.utils.translation import gettext_lazy as _
 
 from dashboard.web.core.pages import PageRequest
 from sessions_app.core.errors import Invalid
-from sessions_app.core.text import fold, tidy
+from sessions_app.core.text import tidy
 from sessions_app.sessions.models import Session, Verdict
 from sessions_app.sessions.sites import parse_address
+from sessions_app.tenants.models import Agent
 
 Sessions = QuerySet[Session]
-TITLES_SEARCHED = 5_000
+SEARCHED = ("site__origin", "site_tenant", "owner__email", "identity__name", "agent__name", "task__title")
+SEARCHED_FIRST = 5_000
 
 
 class SessionFilter(filters.FilterSet):  # type: ignore[misc]
-    q = filters.CharFilter(label=_("Search"), method="search", max_length=200, widget=forms.SearchInput)
+    q = filters.CharFilter(
+        label=_("Search"), method=lambda sessions, name, text: sessions, max_length=100, widget=forms.SearchInput
+    )
     verdict = filters.ChoiceFilter(label=_("On the site"), choices=Verdict.choices, empty_label=_("Any result"))
     site = filters.CharFilter(label=_("Site"), method="on_site", max_length=2000)
 
@@ -31,21 +35,24 @@ class SessionFilter(filters.FilterSet):  # type: ignore[misc]
         """A filter that cannot be read is refused. Leaving it out would widen the list, and with it a bulk revoke."""
         for name, messages in self.errors.items():
             raise Invalid(f"{self.form[name].label}: {messages[0]}", field=name)
-        sessions: Sessions = self.qs
-        return sessions
+        return self._searched(self.qs)
+
+    def listed(self) -> tuple[Sessions, bool]:
+        """The same for a page, and whether a search stopped short. No index helps a search, so it starts small."""
+        sessions = self.chosen()
+        if self.form.cleaned_data["q"] and not self.data.get("deep"):
+            for edge in self.qs.order_by("-id").values_list("id", flat=True)[SEARCHED_FIRST : SEARCHED_FIRST + 1]:
+                return sessions.filter(pk__gt=edge), True
+        return sessions, False
 
     def on_site(self, sessions: Sessions, name: str, text: str) -> Sessions:
-        return sessions.filter(
-            site__tenant_id=self.actor.tenant_id, site__origin=parse_address(text, field=name).origin
-        )
+        origin = parse_address(text, field=name).origin
+        return sessions.filter(site__tenant_id=self.actor.tenant_id, site__origin=origin)
 
-    def search(self, sessions: Sessions, name: str, text: str) -> Sessions:
-        text = tidy(text)
-        fields = ("site__origin", "owner__email", "agent__name", "task__title", "site_tenant")
-        return sessions.filter(
-            Q(identity__key__contains=fold(text))
-            | Q(*((f"{field}__icontains", text) for field in fields), _connector=Q.OR)
-        )
+    def _searched(self, sessions: Sessions) -> Sessions:
+        words = tidy(self.form.cleaned_data["q"]).split()
+        anywhere = (Q(*((f"{field}__icontains", word) for field in SEARCHED), _connector=Q.OR) for word in words)
+        return sessions.filter(*anywhere)
 
 
 class TenantFilter(SessionFilter):
@@ -70,4 +77,6 @@ class TenantFilter(SessionFilter):
         return sessions.filter(owner__email=email.lower())
 
     def held_by(self, sessions: Sessions, name: str, agent_id: Any) -> Sessions:
-        return sessions.filter(Session.held_by(agent_id))
+        # Naming the person of a personal agent lets the database use its index.
+        owners = Agent.visible_to(self.actor).filter(pk=agent_id, kind=Agent.Kind.PERSONAL).values_list("owner_id")
+        return sessions.filter(Session.held_by(agent_id), *(Q(owner_id=owner_id) for (owner_id,) in owners))

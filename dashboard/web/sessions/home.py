@@ -74,7 +74,7 @@ def _live(actor: Actor, now: datetime) -> QuerySet[Session]:
 
 def _live_page(request: PageRequest, now: datetime) -> Page:
     if any(name in request.GET for name in CURSORS):
-        return page_of_sessions(request, request.actor, _live(request.actor, now))
+        return page_of_sessions(request, _live(request.actor, now))
     rows = _newest(actor=request.actor, now=now)
     return page_of(request, rows[:PAGE_SIZE], earlier=False, later=len(rows) > PAGE_SIZE)
 

@@ -7,9 +7,9 @@ from django.utils import timezone
 from dashboard.web.core.exports import csv_download
 from dashboard.web.core.pages import OVERSEERS, PageRequest, page
 from dashboard.web.core.paging import capped_count, url_with
-from dashboard.web.sessions.filters import SessionFilter, TenantFilter
+from dashboard.web.sessions.filters import SEARCHED_FIRST, SessionFilter, TenantFilter
 from dashboard.web.sessions.rows import page_of_sessions
-from dashboard.web.sessions.tables import HistoryTable, TenantTable
+from dashboard.web.sessions.tables import HistoryTable, SessionCells, TenantTable
 from sessions_app.sessions.listing import as_rows
 from sessions_app.sessions.models import Session
 
@@ -37,26 +37,30 @@ EXPORTED = {
 
 @page(agents=True)
 def history(request: PageRequest) -> HttpResponse:
-    chosen = SessionFilter(request, Session.owned_by(request.actor).exclude(Session.live(timezone.now())))
-    table = HistoryTable(request).showing(page_of_sessions(request, request.actor, chosen.chosen()))
-    return render(
-        request, "sessions/history.html", {"table": table, "form": chosen.form, "filtered": chosen.form.has_changed()}
-    )
+    filters = SessionFilter(request, Session.owned_by(request.actor).exclude(Session.live(timezone.now())))
+    return render(request, "sessions/history.html", _listed(request, filters, HistoryTable(request)))
 
 
 @page(roles=OVERSEERS)
 def all_sessions(request: PageRequest) -> HttpResponse:
-    chosen = TenantFilter(request, Session.visible_to(request.actor))
+    filters = TenantFilter(request, Session.visible_to(request.actor))
     table = TenantTable(request, exclude=[] if request.actor.is_admin else ["select", "end"])
-    table.showing(page_of_sessions(request, request.actor, chosen.chosen(), table.ordering))
-    facts = {
-        "table": table,
-        "form": chosen.form,
-        "count": capped_count(chosen.chosen()),
-        "filtered": bool(set(chosen.form.changed_data) - {"state"}),
-        "query": url_with(request).partition("?")[2],
+    if request.GET.get("state") in ("ended", "all"):
+        table.stop_sorting_by("expires")  # An ended session shows when it ended, not when it would have.
+    return render(request, "sessions/all.html", _listed(request, filters, table))
+
+
+def _listed(request: PageRequest, filters: SessionFilter, table: SessionCells) -> dict[str, object]:
+    sessions, stopped_short = filters.listed()
+    rows = page_of_sessions(request, sessions, table.ordering)
+    return {
+        "table": table.showing(rows),
+        "form": filters.form,
+        "count": capped_count(sessions) if rows.next_url or rows.previous_url else len(rows),
+        "filtered": bool(set(filters.form.changed_data) - {"state"}),
+        "search_further": url_with(request, deep="1") if stopped_short else "",
+        "searched": SEARCHED_FIRST,
     }
-    return render(request, "sessions/all.html", facts)
 
 
 @page(roles=OVERSEERS, export=True)

@@ -5,11 +5,10 @@ from types import SimpleNamespace
 from typing import Any
 
 from django.db.models import BooleanField, ExpressionWrapper, F, Q, QuerySet
-from django.http import HttpRequest
 from django.utils import timezone
 
+from dashboard.web.core.pages import PageRequest
 from dashboard.web.core.paging import Page, paginate
-from sessions_app.core.actors import Actor
 from sessions_app.sessions.listing import as_rows
 from sessions_app.sessions.models import Session
 
@@ -20,9 +19,9 @@ def list_rows(sessions: QuerySet[Session], now: datetime) -> QuerySet[Any, Any]:
     return as_rows(sessions, now).annotate(paused=PAUSED, read=F("site_tenant_read"))  # type: ignore[no-any-return]
 
 
-def page_of_sessions(request: HttpRequest, actor: Actor, sessions: QuerySet[Session], order: str = "-id") -> Page:
+def page_of_sessions(request: PageRequest, sessions: QuerySet[Session], order: str = "-id") -> Page:
     """Finds the page's ids first, so that only its own rows are joined to their sites, tasks and people."""
     page = paginate(request, sessions.values_list("id", named=True), order)
-    chosen = Session.visible_to(actor).filter(pk__in=[row.id for row in page])
+    chosen = Session.visible_to(request.actor).filter(pk__in=[row.id for row in page])
     rows = {row["id"]: SimpleNamespace(**row) for row in list_rows(chosen, timezone.now())}
     return Page([rows[row.id] for row in page if row.id in rows], page.previous_url, page.next_url)

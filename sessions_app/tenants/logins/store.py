@@ -64,7 +64,9 @@ class SessionStore(SessionBase):
 
     @writing()
     def take_over(self, login: QuerySet[WebLogin], **changes: object) -> bool:
-        return bool(login.update(**self._rekeyed(), **changes))
+        if not login.update(**self._rekeyed(), **changes):
+            self._session_key = None
+        return self._session_key is not None
 
     @writing()
     def delete(self, session_key: str | None = None) -> None:
