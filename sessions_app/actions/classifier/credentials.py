@@ -18,7 +18,7 @@ NEW_PASSWORD = Sign(
     Kind.CHANGE_PASSWORD,
     _("The form has a field for a new password."),
     "field: new password$|pass$ !secret_holder",
-    unless=["route: sign_up|secret_holder"],
+    unless=["route: sign_up !change|reset / route: secret_holder"],
 )
 
 PASSWORD = [
@@ -40,7 +40,7 @@ PASSWORD = [
         Kind.CHANGE_PASSWORD,
         _("The request writes to the account's password."),
         "route: password$ !sign_in|auth|sign_up|verify|look_up|secret_holder|key"
-        " / route: pin$ card|security|payment_method",
+        " / route: pin$ card|security|payment_method|account|settings !content|message|unknown|sign_in|verify",
         unless=["field: grant"],
     ),
     Sign(
@@ -53,13 +53,19 @@ PASSWORD = [
         Kind.CHANGE_PASSWORD,
         _("The form asks for a password twice, as one that sets a password does."),
         "form: two_passwords",
-        unless=[SIGNS_UP, PAYS, "route: secret_holder", "route: sign_in !reset|change|account"],
+        unless=[SIGNS_UP, PAYS, "route: secret_holder", "route: sign_in !reset|change|account|settings"],
     ),
     Sign(
         Kind.CHANGE_PASSWORD,
         _("The page marks one of the form's fields as a new password."),
         "autocomplete: new password",
-        unless=[SIGNS_UP, PAYS, NOT_THE_ACCOUNTS, "route, label: sign_in", "field: secret_holder|other_secret"],
+        unless=[
+            SIGNS_UP,
+            PAYS,
+            NOT_THE_ACCOUNTS,
+            "route, label: sign_in|access_key",
+            "field: secret_holder|other_secret",
+        ],
     ),
     Sign(
         Kind.CHANGE_PASSWORD,
@@ -67,7 +73,12 @@ PASSWORD = [
         A_PASSWORD,
         "route: reset / field: reset key|code",
     ),
-    Sign(Kind.CHANGE_PASSWORD, _("The request starts or ends a password reset."), "route: reset account$"),
+    Sign(
+        Kind.CHANGE_PASSWORD,
+        _("The request starts or ends a password reset."),
+        "route: reset account$ / route: password email$ !sign_in",
+        "field: identifier$",
+    ),
 ]
 
 SECURITY = [
@@ -93,13 +104,13 @@ SECURITY = [
         Kind.CHANGE_SECURITY,
         _("The request writes to the account's second factor or recovery data."),
         "route: second_factor !sign_in|verify|one_time|look_up",
-        unless=["field: code|key !nonce / field: second_factor / label: sign_in|verify"],
+        unless=["field: code / field: key !nonce|enrolment / field: second_factor / label: sign_in|verify"],
     ),
     Sign(
         Kind.CHANGE_SECURITY,
         _("The request writes to the account's second factor or recovery data."),
         "route: second_factor / field: second_factor",
-        "method: put|patch|delete / route: account$|settings$ !sign_in",
+        "method: put|patch|delete / route: account$|settings$ !sign_in / field: enrolment / label: change",
         unless=["route: sign_in|verify", "label: sign_in"],
     ),
     Sign(
@@ -115,8 +126,8 @@ SECURITY = [
         Kind.CHANGE_SECURITY,
         _("The request creates, changes or removes an access key."),
         f"route: access_key !sign_in|auth / route, label: access_key {EDIT} / route: key account|settings !sign_in|auth"
-        " / route, label: key$ switch !auth / route: app auth !sign_in|key",
-        unless=[ONLY_LOOKS, "field: grant", "route: customer access_key"],
+        " / route, label: key$ switch !auth / route: app oauth !sign_in|key",
+        unless=[ONLY_LOOKS, "field: grant|email$|username$", "route: customer access_key"],
     ),
     Sign(
         Kind.CHANGE_SECURITY,
@@ -128,9 +139,15 @@ SECURITY = [
     Sign(
         Kind.CHANGE_SECURITY,
         _("The request changes the account's e-mail address or phone number."),
-        "route, label: email$|phone$ change|link|default !notice|someone_else|message|draft / field: new email$|phone$"
-        " / route: email$|phone$ account|settings !notice|someone_else|sign_in|sign_up|verify|look_up|password",
+        "route, label: email$|phone$ change|link|default !notice|someone_else|message|draft|item$"
+        " / label: email$|phone$ add !new / field: new email$|phone$",
         unless=[PAYS, "field: message_part$", NOT_THE_ACCOUNTS],
+    ),
+    Sign(
+        Kind.CHANGE_SECURITY,
+        _("The request changes the account's e-mail address or phone number."),
+        "route: email$|phone$ account|settings !notice|someone_else|sign_in|sign_up|verify|look_up|password",
+        unless=[PAYS, "field: message_part$|notice"],
     ),
     Sign(
         Kind.CHANGE_SECURITY,

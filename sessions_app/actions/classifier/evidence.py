@@ -1,13 +1,13 @@
 """Reads a request's facts as concepts, kept apart by where they were found."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from urllib.parse import unquote
 
 from sessiondesk.addresses import Address
 from sessiondesk.bodies import form_fields
 from sessions_app.actions.classifier.facts import Facts
-from sessions_app.actions.classifier.words import THINGS, Concepts, gist, read
+from sessions_app.actions.classifier.words import UNKNOWN, Concepts, Meanings, gist, read
 
 Evidence = dict[str, set[Concepts]]
 
@@ -21,7 +21,7 @@ _ROUTING = re.compile(
     re.IGNORECASE,
 )
 _ENDS_IN_NUMBER = re.compile(r"[12]\]?$")
-_NUMBER_LAST = re.compile(r"/[^/]*\d[^/]*(?<!/v\d)(?:/(?:edit|update|change))?/?$")
+_ID_LAST = re.compile(r"/[^/\d]*+\d[^/]*+(?<!/v\d)(?:/(?:edit|update|change))?/?$")
 
 
 def gather(facts: Facts, address: Address) -> Evidence:
@@ -48,20 +48,24 @@ def _operations(facts: Facts) -> tuple[str, ...]:
 
 def _path(path: str, query: list[tuple[str, str]]) -> Concepts:
     routes = [value for name, value in query if _ROUTING.fullmatch(name) or value.startswith("Special:")]
-    segments = "/".join([unquote(path), *routes]).split("/")
-    concepts = gist(_without_titles(segment.partition(";")[0] for segment in segments))
-    return concepts | {"item$"} if _NUMBER_LAST.search(path) else concepts
+    texts = (segment.partition(";")[0] for segment in "/".join([unquote(path), *routes]).split("/"))
+    segments = [meanings for text in texts if (meanings := read(text.removeprefix("Special:")))]
+    neighbours = zip([(), *segments], segments, [*segments[1:], ()], strict=False)
+    concepts = gist(meaning for trio in neighbours if not _is_title(*trio) for meaning in trio[1])
+    if "look_up" not in gist(segments[-1] if segments else ()):
+        concepts -= {"look_up"}  # Only the end of a path says that it reads: /list/address/4 does not.
+    return concepts | {"item$"} if _ID_LAST.search(path) else concepts
 
 
-def _without_titles(segments: Iterable[str]) -> Iterator[Concepts]:
+def _is_title(before: Meanings, segment: Meanings, after: Meanings) -> bool:
     """In /blog/change-your-password/comments the middle segment is a title, and says nothing about the request."""
-    follows_content = False
-    for segment in segments:
-        meanings = read(segment)
-        is_title = follows_content and sum(meaning <= THINGS for meaning in meanings) > 0 and len(meanings) > 1
-        if not is_title or segment.startswith("Special:"):
-            yield from meanings
-        follows_content = len(meanings) == 1 and "content" in meanings[0]
+    if len(segment) < 2:
+        return False
+    return _names("message", after) or (_names("content", before) and bool(after or UNKNOWN in segment))
+
+
+def _names(concept: str, segment: Meanings) -> bool:
+    return len(segment) == 1 and concept in segment[0]
 
 
 def _field(name: str) -> Concepts:

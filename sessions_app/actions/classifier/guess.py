@@ -1,5 +1,6 @@
 """What a request's facts show by themselves."""
 
+import re
 from collections.abc import Iterable
 
 from sessiondesk.addresses import Address
@@ -7,13 +8,14 @@ from sessiondesk.facts import READ_METHODS
 from sessions_app.actions.classifier.credentials import NEW_PASSWORD, PASSWORD, SECURITY
 from sessions_app.actions.classifier.evidence import gather
 from sessions_app.actions.classifier.facts import Facts
-from sessions_app.actions.classifier.signs import Sign
+from sessions_app.actions.classifier.signs import Sign, first_shown
 from sessions_app.actions.classifier.wallet import ADDRESS, AUTOPAY, CARD
 from sessions_app.actions.classifier.writes import ACTING_READS, ANY_WRITE, SERIAL
 from sessions_app.actions.kinds import KINDS, Kind, Tier
 
 DENIALS = [*PASSWORD, *AUTOPAY, *SECURITY, *CARD, *ADDRESS]
 
+_OVERRIDE = re.compile(r"[?&]_method=")
 _ON_WRITES = [*DENIALS, *SERIAL, ANY_WRITE]
 _ON_READS = [NEW_PASSWORD, *ACTING_READS]
 
@@ -21,7 +23,7 @@ _ON_READS = [NEW_PASSWORD, *ACTING_READS]
 def method_of(facts: Facts, declared: Kind) -> str:
     """The method as it counts: an unstated one follows the declared kind, and a GET can carry a write."""
     method = facts.method.strip().upper() or ("GET" if KINDS[declared].tier is Tier.PARALLEL else "POST")
-    carries_write = facts.graphql_type.lower() == "mutation" or "_method" in facts.fields or "_method=" in facts.url
+    carries_write = facts.graphql_type.lower() == "mutation" or "_method" in facts.fields or _OVERRIDE.search(facts.url)
     return "POST" if carries_write and method in READ_METHODS else method
 
 
@@ -39,5 +41,4 @@ def guess(facts: Facts, method: str, declared: Kind) -> Sign | None:
 
 
 def _first(signs: Iterable[Sign], facts: Facts) -> Sign | None:
-    evidence = gather(facts, Address.parse(facts.url))
-    return next((sign for sign in signs if sign.shows_in(evidence)), None)
+    return first_shown(signs, gather(facts, Address.parse(facts.url)))

@@ -5,7 +5,8 @@ of which one must be there (`card|wallet`) or none may (`!order|cart`). `email$`
 it is the last noun. Clues joined by ` / ` are alternatives.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from sessions_app.actions.classifier.evidence import MARKS, SOURCES, Evidence
 from sessions_app.actions.classifier.words import MODIFIERS, THINGS, Concepts
@@ -39,9 +40,18 @@ class Sign:
         self.certain = certain
         self._needs = [_alternatives(need) for need in needs]
         self._unless = [clue for text in unless for clue in _alternatives(text)]
+        # Without one concept from each of these the sign cannot show, which rules most signs out in a few look-ups.
+        self._triggers = [frozenset(name for clue in need for name in clue.wanted[0]) for need in self._needs]
 
-    def shows_in(self, evidence: Evidence) -> bool:
+    def shows_in(self, evidence: Evidence, seen: Concepts) -> bool:
+        if any(map(seen.isdisjoint, self._triggers)):
+            return False
         return all(_any_holds(need, evidence) for need in self._needs) and not _any_holds(self._unless, evidence)
+
+
+def first_shown(signs: Iterable[Sign], evidence: Evidence) -> Sign | None:
+    seen = frozenset[str]().union(*chain.from_iterable(evidence.values()))
+    return next((sign for sign in signs if sign.shows_in(evidence, seen)), None)
 
 
 def _alternatives(text: str) -> list[Clue]:

@@ -46,7 +46,7 @@ CARD = [
     Sign(
         Kind.CHANGE_CARD,
         _("The request writes to the account's saved payment methods."),
-        "route: kept_card / route: payment_method|card default",
+        "route: kept_card / route: payment_method|card default / route: wallet$ account item$ !bill",
         unless=[ONLY_LOOKS, "route: pay|use"],
     ),
     Sign(

@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 
 Concepts = frozenset[str]
+Meanings = tuple[Concepts, ...]
 Phrase = tuple[str, ...]
 
 UNKNOWN: Concepts = frozenset({"unknown"})
@@ -41,7 +42,7 @@ _UNMISTAKABLE = re.compile("(password|passwd|pwd|address|checkout)")
 
 
 @lru_cache(maxsize=4096)
-def read(text: str) -> tuple[Concepts, ...]:
+def read(text: str) -> Meanings:
     """What each phrase of the text means, in order. Numbers and hexadecimal ids mean nothing."""
     plain = _ID.sub(" ", unicodedata.normalize("NFKC", text))
     return tuple(_phrases([part for word in _split(plain) for part in _unglued(word)]))

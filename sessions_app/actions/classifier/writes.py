@@ -38,8 +38,8 @@ SERIAL = [
     Sign(
         Kind.PLACE_ORDER,
         _("The request is part of a checkout."),
-        "route: checkout !sign_in|content / label: checkout / route: order$|booking$ add !item$",
-        unless=[ONLY_LOOKS, "route: cancel"],
+        "route: checkout !sign_in|content|look_up / label: checkout / route: order$|booking$ add !item$",
+        unless=["route: cancel"],
     ),
     Sign(
         Kind.PLACE_ORDER,
@@ -52,18 +52,28 @@ SERIAL = [
         Kind.CHANGE_BOOKING,
         _("The request changes or cancels an order or a booking."),
         "route, label: order|booking|subscription cancel"
-        " / route: order|booking change|remove|item$|address|seat|payment_method"
+        " / route: order|booking change|remove|item$|address|seat|payment_method|contact"
         " / label: booking change / label: rebook",
         unless=[ONLY_LOOKS, "route: message|export|notice"],
     ),
-    Sign(Kind.CHANGE_BOOKING, _("The request changes one order's address."), "route: address", NAMES_AN_ORDER),
+    Sign(
+        Kind.CHANGE_BOOKING,
+        _("The request changes one order's address."),
+        "route, label, field: address",
+        NAMES_AN_ORDER,
+    ),
     Sign(
         Kind.PLACE_ORDER,
         _("The request creates an order or a booking."),
         "route: order$|booking$ !content / label: booking$ !look_up / route: cart address|delivery",
-        unless=[ONLY_LOOKS, "method: delete|put|patch", "label: look_up|export|remove|cancel"],
+        unless=[ONLY_LOOKS, "method: delete|put|patch", "label: look_up|export|download|remove|cancel"],
     ),
-    Sign(Kind.EXPORT_DATA, _("The request exports data."), "route, label: export", unless=["route, label: remove"]),
+    Sign(
+        Kind.EXPORT_DATA,
+        _("The request exports data."),
+        "route, label: export / label: download",
+        unless=["route, label: remove"],
+    ),
     Sign(Kind.OTHER_WRITE, _("The request signs out."), "route, label: sign_out / route: auth$ remove"),
     Sign(Kind.OTHER_WRITE, _("The request changes a shopping cart."), "route: cart"),
     Sign(Kind.DELETE_CONTENT, _("The request deletes something."), "method: delete / route, label: remove"),
@@ -71,7 +81,8 @@ SERIAL = [
     Sign(
         Kind.SIGN_IN,
         _("The request signs in."),
-        "route: sign_in !settings|unknown$ / route: second_factor|one_time / route: auth$ !unknown|content"
+        "route: sign_in !settings|unknown$ / route: second_factor|one_time / label: sign_in"
+        " / route: auth$ !unknown|content"
         " / field: grant",
         unless=["field: message_part$|amount$"],
     ),
@@ -79,7 +90,7 @@ SERIAL = [
         Kind.SIGN_IN,
         _("The form sends a password or a one-time code to sign in."),
         f"{A_PASSWORD} / field, autocomplete: one_time / field: code$|email$|phone$|username$",
-        "route, label: sign_in / route: auth|key$|access_key$ !settings / route: verify !unknown",
+        "route, label: sign_in / route: auth|key$|access_key$ !settings / route: verify !unknown|send",
     ),
     Sign(
         Kind.SIGN_IN,
@@ -91,7 +102,7 @@ SERIAL = [
     Sign(
         Kind.SEND_MESSAGE,
         _("The request sends words that other people will read."),
-        "route, label: message$ / route: contact$ !account / route, label: send / route: message add"
+        "route, label: message$ / route: contact$ !account|booking|order / route, label: send / route: message add"
         " / field: message$ !unknown",
         unless=[ONLY_LOOKS, "route, label: draft", "route: settings", "label: change|look_up"],
     ),
@@ -99,7 +110,7 @@ SERIAL = [
         Kind.SEND_MESSAGE,
         _("The request sends words that other people will read."),
         "field: message_part$",
-        "route: email$|someone_else$ / field: payee$",
+        "route: email$|someone_else$ / field: payee$|email$",
         unless=["route, label: draft", "label: change"],
     ),
     Sign(
