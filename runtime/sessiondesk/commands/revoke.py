@@ -7,7 +7,7 @@ import json
 from typing import TYPE_CHECKING
 from uuid import UUID
 
-from sessiondesk.commands._remote import parser_for, reporting_errors, say
+from sessiondesk.commands._remote import connect, parser_for, reporting_errors, say
 from sessiondesk.errors import NotFound
 
 if TYPE_CHECKING:
@@ -34,10 +34,8 @@ def main(argv: list[str]) -> int:
 
 
 def _revoke(options: argparse.Namespace) -> int:
-    from sessiondesk import Desk
-
     ids = dict.fromkeys(options.ids)
-    with Desk(options.url) as desk:
+    with connect(options.url) as desk:
         ended = sum(_end(desk, each) for each in ids) if ids else _end_matching(desk, options)
     print(json.dumps({"ended": ended}) if options.json else f"Ended {ended} session{'' if ended == 1 else 's'}.")
     return 1 if ended < len(ids) else 0

@@ -8,7 +8,7 @@ import shutil
 from typing import TYPE_CHECKING
 
 from sessiondesk import child
-from sessiondesk.commands._remote import parser_for, reporting_errors, say
+from sessiondesk.commands._remote import connect, parser_for, reporting_errors, say
 
 if TYPE_CHECKING:
     from sessiondesk import Lease, Task
@@ -52,10 +52,8 @@ def _kinds(text: str) -> list[str]:
 
 
 def _run(options: argparse.Namespace) -> int:
-    from sessiondesk import Desk
-
     child.exit_on_signals()
-    with Desk(options.url) as desk:
+    with connect(options.url) as desk:
         with desk.task(options.task, person=options.person, traceparent=os.environ.get("TRACEPARENT")) as task:
             lease = _lease(task, options)
             status = _execute(options.command, lease)

@@ -7,7 +7,7 @@ import json
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from sessiondesk.commands._remote import parser_for, reporting_errors
+from sessiondesk.commands._remote import connect, parser_for, reporting_errors
 from sessiondesk.terminal import table
 
 if TYPE_CHECKING:
@@ -28,9 +28,7 @@ def main(argv: list[str]) -> int:
 
 
 def _list(options: argparse.Namespace) -> int:
-    from sessiondesk import Desk
-
-    with Desk(options.url) as desk:
+    with connect(options.url) as desk:
         found = desk.sessions(state=options.state, site=options.site, person=options.person, limit=options.limit)
     if options.json:
         print(json.dumps(found), flush=True)
