@@ -7,6 +7,7 @@ from dashboard.web.core.waiting import pulse
 GROUPS = [
     "agents",
     "approvals",
+    "audit.urls",
     "manual_flows",
     "entrance",
     "hosts",
@@ -19,6 +20,7 @@ GROUPS = [
     "notifications",
     "overview",
     "security",
+    "tasks.urls",
     "tenant",
     "sessions.urls",
     "sites.urls",

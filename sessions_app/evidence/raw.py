@@ -11,6 +11,7 @@ from django.utils.translation import gettext
 
 from sessiondesk.evidence.allow_list import RAW
 from sessiondesk.evidence.capture import RAW_PER_STEP
+from sessions_app.audit.models import AuditEvent
 from sessions_app.audit.trail import record
 from sessions_app.core.actors import Actor, Role
 from sessions_app.core.batches import in_batches
@@ -59,6 +60,11 @@ def read_raw(*, actor: Actor, record_id: UUID, reason: str) -> str:
         raise Conflict(gettext("This was encrypted under a secret that the desk no longer has."))
     record("task.raw_read", row.task, actor=actor, field=row.field, reason=reason)
     return text
+
+
+def reads_of(actor: Actor) -> QuerySet[AuditEvent]:
+    """Each time that an auditor read this person's raw data."""
+    return AuditEvent.owned_by(actor).filter(event="task.raw_read")
 
 
 def rotate_key() -> int:

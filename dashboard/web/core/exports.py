@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import chain, islice
 
+import orjson
 from django.http import StreamingHttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
@@ -30,6 +31,12 @@ def csv_download(
     request: PageRequest, name: str, header: Sequence[object], rows: Iterable[Sequence[object]]
 ) -> StreamingHttpResponse:
     return download(request, f"{name}.csv", _csv_chunks(chain([header], rows)), "text/csv; charset=utf-8")
+
+
+def jsonl_download(request: PageRequest, name: str, rows: Iterator[object]) -> StreamingHttpResponse:
+    lines = (orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_UTC_Z) for row in rows)
+    chunks = iter(lambda: b"".join(islice(lines, 1000)), b"")
+    return download(request, f"{name}.jsonl", chunks, "application/jsonl")
 
 
 def _csv_chunks(rows: Iterator[Sequence[object]]) -> Iterator[str]:
