@@ -15,8 +15,8 @@ from sessions_app.core.actors import Actor, Via
 from sessions_app.tenants import people
 from sessions_app.tenants.agents import issue_key
 from sessions_app.tenants.models import Agent, Membership, Tenant, User
+from tests.support.tools import PASSWORD
 
-PASSWORD = "correct horse battery staple"
 SHOP = "https://shop.example"
 
 

@@ -4,8 +4,7 @@ import re
 
 import httpx
 
-from tests.support.desk import PASSWORD
-from tests.support.tools import eventually
+from tests.support.tools import PASSWORD, eventually
 
 
 class WebPerson:

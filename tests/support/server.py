@@ -10,9 +10,8 @@ from pathlib import Path
 import httpx
 import pytest
 
-from tests.support.desk import PASSWORD
 from tests.support.services import ON_SERVICES
-from tests.support.tools import eventually, free_port
+from tests.support.tools import PASSWORD, eventually, free_port
 
 SESSIONDESK = str(Path(sys.executable).with_name("sessiondesk"))
 

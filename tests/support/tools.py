@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+PASSWORD = "correct horse battery staple"
 HOW_TO_GET = {
     "chromium": "install Chromium (Debian: apt-get install chromium), or set SESSIONDESK_TEST_CHROMIUM to its path",
     "redis-server": "install Redis (Debian: apt-get install redis-server)",
