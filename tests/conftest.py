@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+pytest.register_assert_rewrite("tests.support", "tests.operations.load")
 pytest_plugins = [
     "tests.support.browser",
     "tests.support.desk",

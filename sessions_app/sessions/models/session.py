@@ -36,6 +36,7 @@ class EndReason(models.TextChoices):
     MEMBER_REMOVED = "member_removed", _("Its person was removed")
     ACCOUNT_DISABLED = "account_disabled", _("Its person's account was disabled")
     HOST_LOST = "host_lost", _("Its browser was lost")
+    RESTORED = "restored", _("The desk was restored from a backup")
 
 
 class Verdict(models.TextChoices):
