@@ -55,9 +55,10 @@ async def _hosted(lease: AsyncLease) -> AsyncIterator[Callable[[str], Awaitable[
         stack.push_async_callback(lease.end)
         playwright = await stack.enter_async_context(async_playwright())
         context = (await playwright.chromium.connect_over_cdp(str(lease.cdp_url))).contexts[0]
+        unused = list(context.pages)
 
         async def window(name: str) -> Window:
-            return HostedWindow(name, lease, await context.new_page())
+            return HostedWindow(name, lease, unused.pop() if unused else await context.new_page())
 
         yield window
 

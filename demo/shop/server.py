@@ -59,6 +59,8 @@ class Handler(BaseHTTPRequestHandler):
         usual = {"Content-Type": f"{response.content_type}; charset=utf-8", "Content-Length": str(len(body))}
         for name, value in (usual | response.headers).items():
             self.send_header(name, value)
+        for cookie in response.cookies:
+            self.send_header("Set-Cookie", cookie)
         self.end_headers()
         self.wfile.write(body)
 

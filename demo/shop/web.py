@@ -46,9 +46,10 @@ class Response:
     status: int = 200
     headers: dict[str, str] = field(default_factory=dict)
     content_type: str = "text/html"
+    cookies: list[str] = field(default_factory=list)
 
     def with_cookie(self, name: str, value: str) -> Self:
-        self.headers["Set-Cookie"] = f"{name}={value}; Path=/; HttpOnly; SameSite=Lax"
+        self.cookies.append(f"{name}={value}; Path=/; HttpOnly; SameSite=Lax")
         return self
 
 

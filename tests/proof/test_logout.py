@@ -1,4 +1,5 @@
 import logging
+from ipaddress import ip_address
 
 import httpx
 import pytest
@@ -30,6 +31,16 @@ def test_an_untrusted_certificate_gets_no_cookie(tls_shop):
     credential = credential_of(tls_shop.signed_in())
     assert Proof(Site(tls_shop.url, tls_shop.recipe), credential).run().verdict == "inconclusive"
     assert not tls_shop.received("GET /account")
+
+
+@pytest.mark.parametrize(("permitted", "verdict"), [(["127.0.0.1"], "verified_gone"), ([], "inconclusive")])
+def test_a_route_decides_where_requests_may_go(tls_shop, permitted, verdict):
+    async def route(host, port):
+        return [ip_address(each) for each in permitted]
+
+    site = Site(tls_shop.url, tls_shop.recipe, verify=tls_shop.verify, route=route)
+    assert Proof(site, credential_of(tls_shop.signed_in())).run().verdict == verdict
+    assert bool(tls_shop.received("GET /account")) == bool(permitted)
 
 
 def test_a_logout_that_does_not_log_out(shop):

@@ -7,11 +7,14 @@ import socket
 import subprocess
 import sys
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import httpx
 import pytest
 
+from demo.shop.server import Server
+from demo.shop.web import Response
 from sessions_app.sessions.recipes import parse_recipe
 from tests.support.tools import eventually, free_port, require
 
@@ -47,6 +50,7 @@ class RealSite:
     login_path: str
     user_field: str
     password_field: str
+    cookie_headers: list = field(default_factory=list)
 
     @property
     def recipe(self):
@@ -62,6 +66,26 @@ class RealSite:
 
     def wait_until_signed_in(self, page):
         page.get_by_text(self.recipe["probe"]["signed_in_text"]).first.wait_for(state="attached")
+
+    def accepts(self, cookie_header):
+        probe = self.recipe["probe"]
+        return probe["signed_in_text"] in httpx.get(self.url + probe["path"], headers={"Cookie": cookie_header}).text
+
+    @contextmanager
+    def watched(self):
+        """The same site behind a proxy that notes its cookies, since a hosted browser shows them to nobody."""
+        seen = []
+
+        def forward(request):
+            seen.extend(request.headers.get_all("Cookie", []))
+            url, headers = self.url + request.target, request.headers.items()
+            reply = httpx.request(request.method, url, headers=headers, content=request.body)
+            kept = {"Location": reply.headers["Location"]} if "Location" in reply.headers else {}
+            cookies, kind = reply.headers.get_list("Set-Cookie"), reply.headers.get("Content-Type", "text/html")
+            return Response(reply.text, reply.status_code, kept, kind.partition(";")[0], cookies)
+
+        with Server(forward) as proxy:
+            yield replace(self, url=proxy.url, cookie_headers=seen)
 
 
 def is_listening(port):

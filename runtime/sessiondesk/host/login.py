@@ -28,7 +28,7 @@ class Login:
     @property
     def site(self) -> proof.Site:
         site = self._session.spec.site
-        return proof.Site(site.origin, site.recipe)
+        return proof.Site(site.origin, site.recipe, route=self._session.route)
 
     @property
     def has_tenants(self) -> bool:

@@ -33,7 +33,7 @@ class HostedSession:
         self.ready, self.started = asyncio.Event(), False  # Ready once starting has worked or failed.
         self.agents: dict[AgentConnection, str] = {}  # With the digest of the address by which each came.
         self.closed_sockets = 0
-        self.tasks, self.browser = Tasks(), Browser(self._route, self._route_socket)
+        self.tasks, self.browser = Tasks(), Browser(self.route, self._route_socket)
         self.login, self.badge, self.providers = Login(self), Badge(self), Providers(self)
         self.writes, self.waiting, self.steps = Writes(self), Waiting(self), Steps(self)
 
@@ -121,9 +121,9 @@ class HostedSession:
     def _trespassed(self, lease: str) -> None:
         self.tasks.start(self.desk.tell(f"/leases/{lease}/trespass"))
 
-    async def _route(self, host: str, port: int) -> list[Ip]:
+    async def route(self, host: str, port: int) -> list[Ip]:
         return await self._guard.route(self.spec.site, host, port)
 
     async def _route_socket(self, host: str, port: int) -> list[Ip]:
         self.closed_sockets += not self.spec.websockets
-        return await self._route(host, port) if self.spec.websockets else []
+        return await self.route(host, port) if self.spec.websockets else []

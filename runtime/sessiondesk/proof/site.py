@@ -14,6 +14,7 @@ import httpx
 
 from ..addresses import Address
 from .credential import Credential
+from .pinned import Pinned, Route
 from .reply import Reply, dig
 
 MAX_BODY = 2_000_000
@@ -34,6 +35,7 @@ class Site:
     verify: ssl.SSLContext | bool = True
     timeout: float = 10
     transport: httpx.BaseTransport | None = None
+    route: Route | None = None
 
     def __post_init__(self) -> None:
         self.origin = Address.parse(self.origin).origin
@@ -95,9 +97,10 @@ class Site:
 
     def _exchange(self, request: httpx.Request, credential: Credential) -> Reply:
         verify = _default_tls() if self.verify is True else self.verify
+        transport = Pinned(self.route, verify) if self.route else self.transport
         request.extensions["timeout"] = httpx.Timeout(self.timeout).as_dict()
         with (
-            httpx.Client(proxy=self.proxy, verify=verify, transport=self.transport) as client,
+            httpx.Client(proxy=self.proxy, verify=verify, transport=transport) as client,
             closing(client.send(request, stream=True)) as response,
         ):
             return Reply(response.status_code, response.headers, self._read(response), credential.after(response))

@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
-import httpx
 from django.conf import settings
 from django.utils.translation import gettext as _
 
@@ -27,24 +27,6 @@ class Check:
     text: str
 
 
-class OnlyTo(httpx.HTTPTransport):
-    """Connects to addresses that were vetted beforehand, so that DNS cannot give another answer afterwards."""
-
-    def __init__(self, ips: list[Ip]) -> None:
-        super().__init__()
-        self._ips = ips
-
-    def handle_request(self, request: httpx.Request) -> httpx.Response:
-        extensions = {**request.extensions, "sni_hostname": request.url.raw_host.decode()}
-        for ip in self._ips[:2]:
-            url = request.url.copy_with(host=str(ip))
-            try:
-                return super().handle_request(httpx.Request("GET", url, headers=request.headers, extensions=extensions))
-            except (httpx.ConnectError, httpx.ConnectTimeout):
-                continue
-        raise httpx.ConnectError("No address answered.")
-
-
 def try_recipe(*, actor: Actor, site: Site) -> list[Check]:
     """Sends at most one GET, to the site's own origin. Of the reply, only its status is shown."""
     actor.require_admin()
@@ -57,15 +39,16 @@ def _probe_checks(site: Site) -> list[Check]:
         return [Check("failed", _("The recipe has no probe, so no logout on this site can be verified."))]
     if not probe["path"].startswith("/"):
         return [Check("not_checked", _("The probe is on another origin, and this test asks only the site itself."))]
-    if not (ips := asyncio.run(_vetted_addresses(site))):
+    route, address = partial(_route, site), Address.parse(site.origin)
+    if not asyncio.run(route(address.host, address.port)):
         return [Check("failed", _("The site's name leads nowhere, or to an address that the desk never contacts."))]
-    reply = proof.Site(site.origin, site.recipe, timeout=TIMEOUT, transport=OnlyTo(ips)).get(probe["path"], STRANGER)
+    reply = proof.Site(site.origin, site.recipe, timeout=TIMEOUT, route=route).get(probe["path"], STRANGER)
     return [_judge(reply, probe)]
 
 
-async def _vetted_addresses(site: Site) -> list[Ip]:
-    guard, address = await Guard.protecting([settings.PUBLIC_URL]), Address.parse(site.origin)
-    return await guard.route(SiteSpec(site.origin, site.domain, site.registered, {}), address.host, address.port)
+async def _route(site: Site, host: str, port: int) -> list[Ip]:
+    guard = await Guard.protecting([settings.PUBLIC_URL])
+    return await guard.route(SiteSpec(site.origin, site.domain, site.registered, {}), host, port)
 
 
 def _judge(reply: Reply, probe: dict[str, object]) -> Check:
