@@ -108,11 +108,15 @@ def measure(company: Company, rounds: int = 15) -> dict[str, float]:
 
     def milliseconds(path: str, status: int, headers: dict[str, str]) -> float:
         environ, start = factory.get(path, headers=headers).environ, time.perf_counter()
-        assert handler(environ, lambda *reply: None).status_code == status, path
+        assert handler(environ, _start_response).status_code == status, path
         return (time.perf_counter() - start) * 1000
 
-    calls = {"unchanged poll": ("/", 204, polling)} | {path: (path, 200, {}) for path in PAGES}
+    calls = {"unchanged poll": ("/", 204, polling), **{path: (path, 200, {}) for path in PAGES}}
     return {name: statistics.median(milliseconds(*call) for _ in range(rounds)) for name, call in calls.items()}
+
+
+def _start_response(*reply: Any) -> Any:
+    """The handler returns the reply too."""
 
 
 def main() -> None:

@@ -39,7 +39,7 @@ class KeyForm(forms.Form):
         super().__init__(*args)  # type: ignore[arg-type]
         allowed = {Agent.Kind.PERSONAL: actor.role != Role.AUDITOR, Agent.Kind.SERVICE: actor.is_admin}
         kinds = [(kind, label) for kind, label in KINDS.items() if allowed.get(kind, True)]
-        self.fields["kind"].choices, self.initial["kind"] = kinds, kinds[0][0]  # type: ignore[attr-defined, index]
+        self.fields["kind"].choices, self.initial["kind"] = kinds, kinds[0][0]  # type: ignore[attr-defined]
 
 
 @page()

@@ -46,13 +46,13 @@ def logins(request: PageRequest) -> HttpResponse:
 
 @page(recent=True)
 def end_logins(request: PageRequest, weblogin_id: UUID | None = None) -> HttpResponse:
+    login = one(people.logins_of(request.actor), weblogin_id) if weblogin_id else None
     if request.method == "POST":
         count = people.end_other_logins(request.viewer, only=weblogin_id)
         messages.success(request, ngettext("Ended %d login.", "Ended %d logins.", count) % count)
         return redirect("logins")
     title, button = gettext("End all your other logins?"), gettext("End all others")
-    if weblogin_id:
-        login = one(people.logins_of(request.actor), weblogin_id)
+    if login:
         title, button = gettext("End the login from %s?") % (login.address or "?"), gettext("End this login")
     effects = [gettext("Whoever is there must sign in again."), gettext("Your agents' sessions go on.")]
     return confirm(request, title=title, effects=effects, button=button, back=reverse("logins"))

@@ -89,6 +89,7 @@ def test_a_change_of_role_holds_in_open_tabs_and_spares_the_last_admin(admin, ow
     tab, admins = Tab(owner), Tab(admin)
     assert "only admin" in admins.post(f"/members/{admin.membership.pk}/role/", role="member").words
     assert (tab.get("/members/").status_code, "/members/" in tab.get("/").html) == (403, False)
+    assert tab.poll("/all-sessions/")["HX-Refresh"] == "true"
     admins.post(f"/members/{owner.membership.pk}/role/", role="admin")
     assert (tab.get("/members/").status_code, "/members/" in tab.get("/").html) == (200, True)
 

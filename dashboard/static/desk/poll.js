@@ -70,6 +70,10 @@
   document.addEventListener("htmx:configRequest", ({ detail }) => {
     if (detail.elt.matches("[data-poll]")) detail.headers["Desk-Poll"] = detail.elt.dataset.poll || "-";
   });
+  // Nobody reads a hidden tab. Only its pulse goes on, for the count in its title.
+  document.addEventListener("htmx:beforeRequest", (event) => {
+    if (document.hidden && event.detail.elt.matches("[data-poll]:not(#pulse)")) event.preventDefault();
+  });
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     if (detail.target.matches("[data-poll]") && inUse(detail.target)) detail.shouldSwap = false;
   });

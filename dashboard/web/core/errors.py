@@ -12,6 +12,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from dashboard.api.problems import status_of
+from dashboard.web.core.pages import is_poll
 from dashboard.web.core.signing_in import is_htmx, previous_page
 from sessions_app.core.errors import Forbidden, NotFound, Refusal
 from sessions_app.core.scoping import TenantRow
@@ -30,6 +31,8 @@ TITLES = {
 def refused(request: Any, refusal: Refusal) -> HttpResponse:
     if refusal.code == "stale_context":
         return _stale(request, refusal)
+    if is_poll(request):  # The viewer can no longer see what the page shows, so it must not stay on screen.
+        return HttpResponse(status=status_of(refusal), headers={"HX-Refresh": "true"})
     if isinstance(refusal, NotFound | Forbidden) and (membership := _tenant_of_link(request)):
         return render(request, "errors/other_tenant.html", {"membership": membership}, status=status_of(refusal))
     return _explained(request, status_of(refusal), refusal.message)

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from django.template.loader import render_to_string
-from django.urls import NoReverseMatch, resolve, reverse
+from django.urls import resolve, reverse
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
@@ -99,15 +99,10 @@ def navigation(path: str, role: str, *, read_only: bool) -> Navigation:
 
 @cache
 def _urls(role: str, read_only: bool) -> dict[str, str]:
-    urls = {}
-    for name in (name for _title, entries in MENU for entry in entries for name in entry.pages):
-        try:
-            url = reverse(name)
-        except NoReverseMatch:
-            continue
-        if getattr(resolve(url).func, "access", Access()).admits(role, read_only=read_only):
-            urls[name] = url
-    return urls
+    urls = {name: reverse(name) for _title, entries in MENU for entry in entries for name in entry.pages}
+    # allauth's views have no rule of ours, and are for every person.
+    rules = {name: getattr(resolve(url).func, "access", Access()) for name, url in urls.items()}
+    return {name: url for name, url in urls.items() if rules[name].admits(role, read_only=read_only)}
 
 
 @cache

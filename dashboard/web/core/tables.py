@@ -34,6 +34,7 @@ class Table(tables.Table):  # type: ignore[misc]
 
     caption: ClassVar[object] = ""
     default_sort: ClassVar[str] = ""
+    order_by: Any
 
     def __init__(self, request: HttpRequest, **options: Any) -> None:
         super().__init__([], request=None, **options)

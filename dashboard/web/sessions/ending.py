@@ -46,8 +46,9 @@ def end_matching(request: PageRequest) -> HttpResponse:
 
 @page(roles=ADMINS, recent=True)
 def end_selected(request: PageRequest) -> HttpResponse:
+    ids = request.GET.getlist("id")
     try:
-        sessions = Session.visible_to(request.actor).filter(pk__in=request.GET.getlist("id"))
+        sessions = Session.visible_to(request.actor).filter(pk__in=ids)
     except ValidationError:
         raise Invalid(gettext("The selection is damaged. Select the sessions again."), field="id") from None
     return _end_many(request, sessions, back=reverse("all_sessions"))

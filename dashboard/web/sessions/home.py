@@ -47,7 +47,7 @@ def home(request: PageRequest) -> HttpResponse:
 def _for_a_person(actor: Actor, now: datetime) -> dict[str, Any]:
     elsewhere = standings(actor, now)
     here = elsewhere.pop(actor.tenant_id, Standing())
-    others = memberships_of(actor.user_id).filter(tenant_id__in=elsewhere) if elsewhere else []
+    others = memberships_of(actor.user_id) if elsewhere else []
     return {
         "here": here,
         "live": f"{here.live:,}",
@@ -55,7 +55,7 @@ def _for_a_person(actor: Actor, now: datetime) -> dict[str, Any]:
         "flows": here.flows and _actions(actor, Action.in_manual_flow()),
         "checks": here.checks and _actions(actor, NEEDS_CHECKING),
         "alerts": here.alerts and _alerts(actor),
-        "others": [(each.tenant, elsewhere[each.tenant_id]) for each in others],
+        "others": [(each.tenant, elsewhere[each.tenant_id]) for each in others if each.tenant_id in elsewhere],
     }
 
 

@@ -16,7 +16,7 @@ PAUSED = ExpressionWrapper(Q(agent__paused_at__isnull=False), BooleanField())
 
 
 def list_rows(sessions: QuerySet[Session], now: datetime) -> QuerySet[Any, Any]:
-    return as_rows(sessions, now).annotate(paused=PAUSED, read=F("site_tenant_read"))  # type: ignore[no-any-return]
+    return as_rows(sessions, now).annotate(paused=PAUSED, read=F("site_tenant_read"))
 
 
 def page_of_sessions(request: PageRequest, sessions: QuerySet[Session], order: str = "-id") -> Page:
