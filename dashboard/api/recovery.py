@@ -31,6 +31,7 @@ class SavedOut(TypedDict):
 class ResumedOut(TypedDict):
     task: TaskOut
     checkpoint: dict[str, Any] | None
+    done: list[ActionOut]
     unresolved: list[ActionOut]
     waiting: list[ActionOut]
     terms: Literal["whoami", "confirm", "sign_in"]
@@ -58,6 +59,7 @@ def resume_task(request: KeyCall, task_id: UUID) -> Reply:
         {
             "task": task_out(back.task),
             "checkpoint": back.checkpoint,
+            "done": [action_out(each) for each in back.done],
             "unresolved": [action_out(each) for each in back.unresolved],
             "waiting": [action_out(each) for each in back.waiting],
             "terms": back.terms.name,

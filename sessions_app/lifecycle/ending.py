@@ -7,6 +7,7 @@ from uuid import UUID
 from django.db.models import Case, F, QuerySet, Value, When
 from django.utils import timezone
 
+from sessiondesk.evidence.masking import mask_text
 from sessions_app.actions.models import Action
 from sessions_app.actions.states import orphan
 from sessions_app.audit.trail import record_each
@@ -72,7 +73,7 @@ def report_proof(*, actor: Actor, session_id: UUID, verdict: Verdict, detail: st
     if session.ended_at is None:
         raise Conflict("This session is still live. End it first.", code="still_live")
     if session.proved_at is None:
-        set_verdict(session, verdict, actor=actor, detail=detail)
+        set_verdict(session, verdict, actor=actor, detail=mask_text(detail))
     elif session.verdict != verdict:
         raise Conflict(f"This session has its answer already: {session.verdict}.", code="already_answered")
 

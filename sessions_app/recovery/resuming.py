@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from sessions_app.actions.kinds import Tier
-from sessions_app.actions.models import NOT_STARTED, UNRESOLVED, Action, State
+from sessions_app.actions.models import NOT_STARTED, UNRESOLVED, Action, Request, State
 from sessions_app.actions.states import move, with_current
 from sessions_app.core.actors import Actor
 from sessions_app.core.transactions import writing
@@ -17,6 +17,8 @@ from sessions_app.recovery.heartbeat import REAUTHENTICATION, Terms, beat
 from sessions_app.sessions.leases import IssuedLease, issue
 from sessions_app.sessions.models import Lease, Task
 
+LAST_DONE = 100
+
 
 @dataclass(frozen=True, slots=True)
 class Resumed:
@@ -24,6 +26,7 @@ class Resumed:
     terms: Terms
     needs_sign_in: bool
     checkpoint: dict[str, Any] | None
+    done: list[Action]
     unresolved: list[Action]
     waiting: list[Action]
     leases: list[IssuedLease]
@@ -46,6 +49,8 @@ def resume(*, actor: Actor, task_id: UUID) -> Resumed:
         terms=terms,
         needs_sign_in=_awaits_sign_in(task, writes),
         checkpoint=last_checkpoint(task),
+        # A crash can fall between reporting a result and saving the checkpoint that says so.
+        done=list(current.filter(state=State.SUCCEEDED).exclude(kind__in=Request.values).reverse()[:LAST_DONE])[::-1],
         unresolved=list(current.filter(state__in=UNRESOLVED)),
         waiting=list(current.filter(current__in=NOT_STARTED)),
         # New tokens, so that the old process is shut out if it was only stalled.

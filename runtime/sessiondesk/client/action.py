@@ -72,6 +72,12 @@ class Action(Remote[D]):
         return self.manual_flow == "done"
 
     @operation
+    async def wait_for_result(self, timeout: float | None = None) -> bool:
+        """For a write whose result is not known, wait for the person to check it. True if it happened."""
+        await self._until(lambda: self.state not in ("running", "unknown", "needs_checking"), timeout)
+        return self.state == "succeeded"
+
+    @operation
     async def report(self, outcome: Outcome) -> None:
         """Say what the site did. `failed` means that it certainly kept nothing, and lets the write be asked anew."""
         self.reply = await self._wire.post(f"{self._path}/result", {"outcome": outcome}, repeat="freely")

@@ -15,6 +15,7 @@ from sessiondesk.client.records import Facts, Record, Session, Whoami
 from sessiondesk.errors import Invalid
 
 if TYPE_CHECKING:
+    from sessiondesk.client.recorder import Recorder
     from sessiondesk.client.task import Task
 
 
@@ -104,6 +105,12 @@ class Lease(Login[D]):
             raise Invalid(str(bad), {"field": bad.field, "index": bad.index}) from None
         for batch in batches(captured):
             await self._wire.post("/steps", {"steps": batch}, repeat="freely")
+
+    def record_page(self, page: Any, *, window: str | None = None, raw: bool = False) -> Recorder[D]:
+        """A context manager that records a Playwright page's loads, clicks and writes, and those of its popups."""
+        from sessiondesk.client.recorder import Recorder
+
+        return Recorder(self, page, window, raw)
 
     def _renew(self, reply: Record) -> None:
         self._wire = replace(self.task._wire, token=reply["token"])

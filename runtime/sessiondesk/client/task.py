@@ -34,6 +34,7 @@ class Task(Block[D]):
         self.waiting: list[Action[D]] = []  # asked for before `resume`; asking the same again takes one up
         self.outcome: TaskOutcome = "succeeded"  # what leaving the block without an exception reports
         self._begin = begin
+        self._done: list[Action[D]] = []
         self._in_doubt: list[Action[D]] = []
         self._interval = heartbeat
         self._finished = False
@@ -47,6 +48,11 @@ class Task(Block[D]):
     def unresolved(self) -> list[Action[D]]:
         """Actions that started and have no result: those that `resume` found, and those whose block raised."""
         return [action for action in self._in_doubt if action.state not in ("succeeded", "failed")]
+
+    @property
+    def done(self) -> list[Action[D]]:
+        """After `resume`: the writes that are known to have happened, which the checkpoint may not mention yet."""
+        return [action for action in (*self._done, *self._in_doubt) if action.state == "succeeded"]
 
     @operation
     async def open(self) -> Task[D]:
@@ -154,6 +160,7 @@ class Task(Block[D]):
         self._identify(reply["task"])
         self.waiting = [Action(self._wire, action) for action in reply["waiting"]]
         self.last_checkpoint, self.reauthenticate = reply["checkpoint"], reply["reauthenticate"]
+        self._done = [Action(self._wire, action) for action in reply["done"]]
         self._in_doubt = [Action(self._wire, action) for action in reply["unresolved"]]
         held = {lease.id: lease for lease in self.leases}
         for live in reply["leases"]:

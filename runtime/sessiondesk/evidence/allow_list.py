@@ -61,6 +61,7 @@ TASK = (
     of_task("title", _("The short title that pages show."), sensitivity=Sensitivity.PERSONAL),
     of_task("trace_id", _("From the traceparent header, or made by the desk.")),
     fingerprinted("instruction_fingerprint", _("Shows that two instructions were equal."), retention=Retention.HISTORY),
+    of_task("proof detail", _("A holder's few words on a sign-out check."), storage=Storage.MASKED),
     raw("instruction", _("What the person told the agent."), mask=masking.mask_text),
     Field(
         "checkpoint",

@@ -28,6 +28,7 @@ class Storage(StrEnum):
     PLAIN = gettext_noop("As given")
     SHAPED = gettext_noop("Only if it has the stated form")
     REDACTED = gettext_noop("Origin and path, with token-like segments fingerprinted")
+    MASKED = gettext_noop("With whatever looks like a secret masked")
     FINGERPRINT = gettext_noop("Keyed fingerprint")
     ENCRYPTED = gettext_noop("Encrypted, less its credentials")
     RAW = gettext_noop("Not stored, unless the raw channel is on: then masked and encrypted")

@@ -38,6 +38,7 @@ class TaskTools(Tools):
         return {
             "checkpoint": task.last_checkpoint,
             "leases": [self.held.describe(lease) for lease in task.leases],
+            "done": [{"kind": action.kind, "object": action.object} for action in task.done],
             "unresolved": [advice.describe(action) for action in task.unresolved],
             "waiting": [advice.describe(action) | {"next": advice.ASK_AGAIN} for action in task.waiting],
             "reauthenticate": task.reauthenticate,
