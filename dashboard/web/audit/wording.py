@@ -60,6 +60,11 @@ POLICY = {
     "site.unregistered": _("Site unregistered"),
     "site.recipe_changed": _("Recipe or rules changed"),
     "webhook.added": _("Webhook added"),
+    "webhook.changed": _("Webhook changed"),
+    "webhook.paused": _("Webhook paused"),
+    "webhook.resumed": _("Webhook resumed"),
+    "webhook.secret_replaced": _("Webhook's secret replaced"),
+    "webhook.removed": _("Webhook removed"),
     "delivery.retried": _("Delivery retried"),
 }
 PEOPLE = {
@@ -75,6 +80,8 @@ PEOPLE = {
     "account.enabled": _("Account enabled"),
     "account.reset_link_issued": _("Reset link issued"),
     "account.password_reset": _("Password reset"),
+    "account.second_factor_added": _("Second factor added"),
+    "account.recovery_codes_replaced": _("Recovery codes replaced"),
     "account.second_factor_removed": _("Second factor removed"),
     "account.single_sign_on_linked": _("Single sign-on linked"),
     "identity.created": _("Identity created"),
