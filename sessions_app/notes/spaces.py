@@ -1,19 +1,16 @@
 """The one place where a lease becomes a key. Reads, writes and deletes all start here, and no request has a say."""
 
-import secrets
 from dataclasses import dataclass
 from functools import cached_property
 
-from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from cryptography.fernet import Fernet
 from django.db.models import QuerySet
-from django.utils.crypto import salted_hmac
 
 from sessiondesk.doctor.keys import PARTS, Reach, is_placeholder
+from sessions_app.core import sealing
 from sessions_app.core.errors import Forbidden
 from sessions_app.notes.models import Note, Scope
 from sessions_app.sessions.holders import Holder
-
-NONCE = 12
 
 
 @dataclass(frozen=True)
@@ -30,16 +27,9 @@ class Space:
     def notes(self) -> QuerySet[Note]:
         return Note.unscoped.filter(namespace=self.namespace)
 
-    def seal(self, text: str) -> bytes:
-        nonce = secrets.token_bytes(NONCE)
-        return nonce + self._cipher.encrypt(nonce, text.encode(), None)
-
-    def unseal(self, sealed: bytes | memoryview) -> str:
-        return self._cipher.decrypt(sealed[:NONCE], sealed[NONCE:], None).decode()
-
     @cached_property
-    def _cipher(self) -> AESGCM:
-        return AESGCM(salted_hmac("sessiondesk.notes", self.namespace, algorithm="sha256").digest())
+    def cipher(self) -> Fernet:
+        return sealing.cipher("notes", self.namespace)
 
 
 def space_of(holder: Holder, scope: Scope) -> Space:

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 from uuid import UUID
 
-from cryptography.exceptions import InvalidTag
+from cryptography.fernet import InvalidToken
 from django.db.models import Count, Sum
 from django.db.models.functions import Length
 
@@ -37,7 +37,7 @@ class Hit(NamedTuple):
 def write_note(holder: Holder, text: str, *, scope: Scope = Scope.SESSION) -> UUID:
     # Under the lock, a note cannot slip in just after its session's notes were removed.
     space = _open(locked(holder), scope)
-    sealed = space.seal(_checked(text))
+    sealed = space.cipher.encrypt(_checked(text).encode())
     _require_room(space, len(sealed))
     note = Note.unscoped.create(
         tenant_id=holder.tenant_id,
@@ -105,8 +105,8 @@ def _require_room(space: Space, size: int) -> None:
 def _newest_first(space: Space, after: UUID | None) -> Iterator[Hit]:
     notes = space.notes.filter(pk__lt=after) if after else space.notes
     for note_id, sealed in notes.order_by("-pk").values_list("pk", "sealed"):
-        with suppress(InvalidTag):  # Sealed under a secret that the desk no longer has.
-            yield Hit(note_id, space.unseal(sealed))
+        with suppress(InvalidToken):  # Sealed under a secret that the desk no longer has.
+            yield Hit(note_id, space.cipher.decrypt(bytes(sealed)).decode())
 
 
 def _contains(text: str, words: set[str]) -> bool:

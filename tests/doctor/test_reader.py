@@ -2,7 +2,7 @@ import json
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from sessiondesk.doctor import Dialect
@@ -31,6 +31,7 @@ UNTIDY = {
     "utf-16": lambda log: json_lines(log).encode("utf-16"),
     "numeric ids": lambda log: re.sub(r'"(\d+)"', r"\1", json_lines(log[:2])) + json_lines(log[2:]),
     "an array": json.dumps,
+    "a python list": repr,
     "an indented array": lambda log: json.dumps(log, indent=2),
     "indented objects": lambda log: "\n".join(json.dumps(record, indent="\t") for record in log),
     "camel case": lambda log: [camel(record) for record in log],
@@ -82,6 +83,7 @@ def test_a_record_cut_short_is_reported_by_number(record, show, data):
 
 @quick
 @given(st.binary(max_size=60).map(b"  ".__add__) | st.text("{}[]()'\":,\\ \n0a-*", max_size=40))
+@example("} {")
 def test_noise_is_never_clean(noise):
     assert examine(noise).verdict == "undecidable"
 

@@ -25,7 +25,10 @@ def test_an_admin_grants_and_an_auditor_only_reads(owner, admin, auditor, lease)
 
 
 def test_the_probe_reports(admin):
-    assert "Clean: no session read another's messages. Calls: 42" in Tab(admin).post("/isolation/probe/").words
+    assert (
+        "Clean: no message reached a session that it was not meant for. Calls: 42"
+        in Tab(admin).post("/isolation/probe/").words
+    )
 
 
 def test_our_log_is_checked_compared_and_exported(owner, admin, outsider):
@@ -75,7 +78,7 @@ def test_a_file_that_is_no_log_is_never_clean(admin, content):
 def test_a_file_over_the_limit_is_refused(admin, settings):
     settings.FILE_UPLOAD_MAX_MEMORY_SIZE = 100
     reply = upload(admin, LEAKY)
-    assert (reply.status_code, "For a larger one" in reply.words) == (422, True)
+    assert (reply.status_code, "it was too large" in reply.words) == (422, True)
 
 
 @pytest.mark.browser
@@ -85,7 +88,7 @@ def test_an_admin_probes_and_uploads_in_a_browser(desk_server, browser):
         page = sign_in(context.new_page(), desk_server.url, "isolation@example.com")
         page.goto(f"{desk_server.url}/isolation/")
         page.get_by_role("button", name="Run the probe").click()
-        page.get_by_text("Clean: no session").wait_for()
+        page.get_by_text("Clean: no message").wait_for()
         page.goto(f"{desk_server.url}/isolation/upload/")
         log = {"name": "store.log", "mimeType": "text/plain", "buffer": json_lines(LEAKY).encode()}
         page.get_by_label("Log file").set_input_files(log)

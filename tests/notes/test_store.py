@@ -135,7 +135,7 @@ def test_bad_notes_are_refused_by_field(lease, body, code, field):
     assert (problem["code"], problem["field"]) == (code, field)
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MOST_NOTES", 2), ("MOST_BYTES", 300)])
+@pytest.mark.parametrize(("limit", "value"), [("MOST_NOTES", 2), ("MOST_BYTES", 500)])
 def test_a_full_space_keeps_what_it_has(lease, monkeypatch, limit, value):
     monkeypatch.setattr(store, limit, value)
     first, _ = write(lease, "a" * 100), write(lease, "b" * 100)

@@ -12,7 +12,7 @@ from sessiondesk.doctor.keys import PARTS
 
 LIMIT = _("Choose a file of up to {size} MB. For a larger one, run sessiondesk doctor on the command line.")
 WITHIN_LIMIT = format_lazy(LIMIT, size=settings.FILE_UPLOAD_MAX_MEMORY_SIZE // 2**20)
-SUGGESTED = {"list": "session-ids", "autocomplete": "off"}
+SUGGESTED = {"list": "session-ids", "autocomplete": "off", "placeholder": _("Session id")}
 
 
 class PairForm(forms.Form):
@@ -36,7 +36,10 @@ class PairForm(forms.Form):
 class UploadForm(PairForm):
     # A file over the limit is dropped as it arrives, and so shows as a missing one.
     log = forms.FileField(
-        label=_("Log file"), help_text=WITHIN_LIMIT, allow_empty_file=True, error_messages={"required": WITHIN_LIMIT}
+        label=_("Log file"),
+        help_text=WITHIN_LIMIT,
+        allow_empty_file=True,
+        error_messages={"required": _("No file arrived, or it was too large.")},
     )
     names = forms.CharField(
         label=_("Field names"),

@@ -60,34 +60,36 @@ def _with_blocks_joined(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int,
 def objects_in(line: str) -> list[dict[str, Any]]:
     """The JSON objects or Python dicts on a line: none for a title, a blank or plain prose."""
     if len(line) > MAX_LINE:
-        raise Unreadable(f"longer than {MAX_LINE:,} characters")
+        raise Unreadable(f"longer than {MAX_LINE:,} characters; give each record a line of its own")
+    # Swapping the quotes of a plain Python dict is many times quicker than parsing it as Python.
+    as_json = line if '"' in line or "\\" in line else line.replace("'", '"').replace('": None', '": null')
     found, false_starts, end = [], 0, 0
     start = line.find("{")
     while start >= 0 and false_starts < MAX_FALSE_STARTS:
         try:
-            record, end = _object_at(line, start)
+            records, end = _objects_at(line, as_json, start)
         except (ValueError, SyntaxError, RecursionError, MemoryError):
             if _RECORD_LIKE.match(line, start):
                 break
             false_starts, start = false_starts + 1, line.find("{", start + 1)
         else:
-            found.append(record)
+            found += records
             start = line.find("{", end)
     if (start >= 0 or not found) and _RECORD_LIKE.search(line, end):
         raise Unreadable("not a whole JSON object or Python dict")
     return found
 
 
-def _object_at(line: str, start: int) -> tuple[dict[str, Any], int]:
+def _objects_at(line: str, as_json: str, start: int) -> tuple[list[dict[str, Any]], int]:
     try:
-        # Swapping the quotes of a plain Python dict is twenty times quicker than parsing it as Python.
-        return _decode(line if '"' in line or "\\" in line else line.replace("'", '"'), start)
+        record, end = _decode(as_json, start)
+        return [record], end
     except ValueError:
-        end = line.rindex("}") + 1
-        node = ast.parse(line[start:end], mode="eval").body
-    if not isinstance(node, ast.Dict):
+        end = line.rindex("}", start) + 1
+        records = _value(ast.parse(f"[{line[start:end]}]", mode="eval").body)
+    if not all(isinstance(record, dict) for record in records):
         raise ValueError("not a dict")
-    return _value(node), end
+    return records, end
 
 
 def _value(node: ast.expr | None) -> Any:

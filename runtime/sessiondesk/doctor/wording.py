@@ -7,7 +7,7 @@ def gettext_noop(message: str) -> str:
 
 
 VERDICTS = {
-    "clean": gettext_noop("Clean: no session read another's messages."),
+    "clean": gettext_noop("Clean: no message reached a session that it was not meant for."),
     "cross_talk": gettext_noop("Sessions are not kept apart."),
     "undecidable": gettext_noop("Not known: there is too little here to tell."),
 }
