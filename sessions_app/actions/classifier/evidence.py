@@ -30,7 +30,7 @@ def gather(facts: Facts, address: Address) -> Evidence:
     fields = {*facts.fields, *(name for name, _ in query)}
     return {
         "method": {frozenset({facts.method.strip().lower()})},
-        "route": {_path(address.path, query), *_each(_operations(facts))},
+        "route": {_path(address.path, []), _path(address.path, query), *_each(_operations(facts))},
         "label": _each([facts.label]),
         "field": {_field(name) for name in fields},
         "autocomplete": _each(facts.autocomplete),
@@ -75,4 +75,6 @@ def _field(name: str) -> Concepts:
 
 def _is_password(name: str) -> bool:
     concepts = gist(read(name))
-    return not concepts.isdisjoint({"password$", "pass$", "retype"}) and "secret_holder" not in concepts
+    return not concepts.isdisjoint({"password$", "pass$", "retype"}) and concepts.isdisjoint(
+        {"secret_holder", "machine"}
+    )

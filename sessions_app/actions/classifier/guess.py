@@ -5,15 +5,16 @@ from collections.abc import Iterable
 
 from sessiondesk.addresses import Address
 from sessiondesk.facts import READ_METHODS
-from sessions_app.actions.classifier.credentials import NEW_PASSWORD, PASSWORD, SECURITY
 from sessions_app.actions.classifier.evidence import gather
 from sessions_app.actions.classifier.facts import Facts
+from sessions_app.actions.classifier.passwords import LONE_PASSWORD, NEW_PASSWORD, PASSWORD
+from sessions_app.actions.classifier.security import SECURITY
 from sessions_app.actions.classifier.signs import Sign, first_shown
 from sessions_app.actions.classifier.wallet import ADDRESS, AUTOPAY, CARD
 from sessions_app.actions.classifier.writes import ACTING_READS, ANY_WRITE, SERIAL
 from sessions_app.actions.kinds import KINDS, Kind, Tier
 
-DENIALS = [*PASSWORD, *AUTOPAY, *SECURITY, *CARD, *ADDRESS]
+DENIALS = [*PASSWORD, *AUTOPAY, *SECURITY, *CARD, *ADDRESS, *LONE_PASSWORD]
 
 _OVERRIDE = re.compile(r"[?&]_method=")
 _ON_WRITES = [*DENIALS, *SERIAL, ANY_WRITE]

@@ -17,6 +17,7 @@ LONGEST_WORD = 40
 
 # A capitalised or lower-case word, an acronym, a number, or one character of a script that has no spaces.
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]")
+_INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u2060\ufeff]")
 _ID = re.compile(r"(?<![A-Za-z0-9])(?=[A-Fa-f-]{0,40}\d)[0-9A-Fa-f-]{8,}(?![A-Za-z0-9])")
 
 
@@ -44,7 +45,7 @@ _UNMISTAKABLE = re.compile("(password|passwd|pwd|address|checkout)")
 @lru_cache(maxsize=4096)
 def read(text: str) -> Meanings:
     """What each phrase of the text means, in order. Numbers and hexadecimal ids mean nothing."""
-    plain = _ID.sub(" ", unicodedata.normalize("NFKC", text))
+    plain = _ID.sub(" ", _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)))
     return tuple(_phrases([part for word in _split(plain) for part in _unglued(word)]))
 
 

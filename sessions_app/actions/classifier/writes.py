@@ -1,121 +1,121 @@
 """Signs that tell one serial kind from another. The first that shows decides."""
 
+from functools import partial
+
 from django.utils.translation import gettext_noop as _
 
-from sessions_app.actions.classifier.credentials import A_PASSWORD, ONLY_LOOKS, SIGNS_UP
+from sessions_app.actions.classifier import clues as c
 from sessions_app.actions.classifier.signs import Sign
-from sessions_app.actions.classifier.wallet import NAMES_AN_ORDER
 from sessions_app.actions.kinds import Kind
 
-ANY_WRITE = Sign(Kind.OTHER_WRITE, _("The request writes to the site."))
+write = partial(Sign, Kind.OTHER_WRITE)
+order = partial(Sign, Kind.PLACE_ORDER)
+booking = partial(Sign, Kind.CHANGE_BOOKING)
+transfer = partial(Sign, Kind.TRANSFER_MONEY)
+sign_in = partial(Sign, Kind.SIGN_IN)
+message = partial(Sign, Kind.SEND_MESSAGE)
+export = partial(Sign, Kind.EXPORT_DATA)
 
-# Signs that a GET acts. Without one of these it is a read, unless a site rule says otherwise.
+_CHANGES_ORDER = _("The request changes or cancels an order or a booking.")
+_CREDENTIAL = _("The form sends a password or a one-time code to sign in.")
+_WORDS = _("The request sends words that other people will read.")
+_A_SECRET = f"{c.A_PASSWORD} / field, autocomplete: one_time / autocomplete: current password"
+
+# Signs that a GET acts. Without one it is a read, unless a site rule says otherwise.
 ACTING_READS = [
-    Sign(
-        Kind.OTHER_WRITE,
-        _("The link carries a form token and names a change."),
-        "field: nonce",
-        "route: remove|close|cancel|switch|sign_out",
-    ),
-    Sign(Kind.EXPORT_DATA, _("The link downloads an export."), "route: export file_format$"),
+    write(_("The link has a form token and names a change."), "field: nonce", "route: remove|close|switch|sign_out"),
+    export(_("The link downloads an export."), "route: export", "route: file_format$ / field: download"),
 ]
 
-SERIAL = [
-    Sign(
-        Kind.TRANSFER_MONEY,
+_MONEY = [
+    transfer(
         _("The request moves money."),
         "route, label: transfer !ownership / route, label: pay|payment bill / route: wallet$ !account|settings",
-        "field: amount|payee|card_detail / route: !unknown|someone_else|content transfer|bill / label: transfer",
-        unless=[ONLY_LOOKS, "route: checkout|ownership", "field: ownership"],
+        "field: amount|payee|card_detail / route: transfer|bill !unknown|someone_else|content / label: transfer",
+        unless=[c.ONLY_LOOKS, "route: checkout|ownership", "field: ownership"],
     ),
-    Sign(
-        Kind.TRANSFER_MONEY,
+    transfer(
         _("The form names an amount and who receives it."),
         "field: amount",
         "field: payee",
         unless=["route: checkout|cart|order"],
     ),
-    Sign(
-        Kind.PLACE_ORDER,
+    order(
         _("The request is part of a checkout."),
         "route: checkout !sign_in|content|look_up / label: checkout / route: order$|booking$ add !item$",
         unless=["route: cancel"],
     ),
-    Sign(
-        Kind.PLACE_ORDER,
+    order(
         _("The request pays for an order."),
-        "route, label: pay / route: payment$|payment_method$ / field, autocomplete: card_detail"
-        " / field: payment_method",
-        unless=[ONLY_LOOKS, "route: cancel|remove|sign_in|other_card|settings / route: booking payment_method"],
+        "route, label: pay / route: payment$ / route, field: payment_method / field, autocomplete: card_detail",
+        unless=[c.ONLY_LOOKS, "route: cancel|remove|sign_in|other_card|settings", "route: booking payment_method"],
     ),
-    Sign(
-        Kind.CHANGE_BOOKING,
-        _("The request changes or cancels an order or a booking."),
-        "route, label: order|booking|subscription cancel"
-        " / route: order|booking change|remove|item$|address|seat|payment_method|contact"
-        " / label: booking change / label: rebook",
-        unless=[ONLY_LOOKS, "route: message|export|notice"],
+    booking(
+        _CHANGES_ORDER,
+        "route, label: order|booking|subscription cancel / label: booking change / label: rebook"
+        " / route: order|booking change|remove|item$|address|seat|payment_method|contact",
+        unless=[c.ONLY_LOOKS, "route: message|export|notice"],
     ),
-    Sign(
-        Kind.CHANGE_BOOKING,
-        _("The request changes one order's address."),
-        "route, label, field: address",
-        NAMES_AN_ORDER,
-    ),
-    Sign(
-        Kind.PLACE_ORDER,
+    booking(_CHANGES_ORDER, "route, label, field: address", c.NAMES_AN_ORDER),
+    order(
         _("The request creates an order or a booking."),
-        "route: order$|booking$ !content / label: booking$ !look_up / route: cart address|delivery",
-        unless=[ONLY_LOOKS, "method: delete|put|patch", "label: look_up|export|download|remove|cancel"],
-    ),
-    Sign(
-        Kind.EXPORT_DATA,
-        _("The request exports data."),
-        "route, label: export / label: download",
-        unless=["route, label: remove"],
-    ),
-    Sign(Kind.OTHER_WRITE, _("The request signs out."), "route, label: sign_out / route: auth$ remove"),
-    Sign(Kind.OTHER_WRITE, _("The request changes a shopping cart."), "route: cart"),
-    Sign(Kind.DELETE_CONTENT, _("The request deletes something."), "method: delete / route, label: remove"),
-    Sign(Kind.OTHER_WRITE, _("The request creates an account."), SIGNS_UP),
-    Sign(
-        Kind.SIGN_IN,
-        _("The request signs in."),
-        "route: sign_in !settings|unknown$ / route: second_factor|one_time / label: sign_in"
-        " / route: auth$ !unknown|content"
-        " / field: grant",
-        unless=["field: message_part$|amount$"],
-    ),
-    Sign(
-        Kind.SIGN_IN,
-        _("The form sends a password or a one-time code to sign in."),
-        f"{A_PASSWORD} / field, autocomplete: one_time / field: code$|email$|phone$|username$",
-        "route, label: sign_in / route: auth|key$|access_key$ !settings / route: verify !unknown|send",
-    ),
-    Sign(
-        Kind.SIGN_IN,
-        _("The form sends a password or a one-time code to sign in."),
-        f"{A_PASSWORD} / field, autocomplete: one_time / autocomplete: current password",
-        "field: identifier$ / field, autocomplete: one_time / autocomplete: current password",
-        unless=["route, label: change|add|settings|secret_holder", "method: put|patch", "field: amount$|message_part$"],
-    ),
-    Sign(
-        Kind.SEND_MESSAGE,
-        _("The request sends words that other people will read."),
-        "route, label: message$ / route: contact$ !account|booking|order / route, label: send / route: message add"
-        " / field: message$ !unknown",
-        unless=[ONLY_LOOKS, "route, label: draft", "route: settings", "label: change|look_up"],
-    ),
-    Sign(
-        Kind.SEND_MESSAGE,
-        _("The request sends words that other people will read."),
-        "field: message_part$",
-        "route: email$|someone_else$ / field: payee$|email$",
-        unless=["route, label: draft", "label: change"],
-    ),
-    Sign(
-        Kind.OTHER_WRITE,
-        _("The request may only search or read, but a POST counts as a write until a site rule says otherwise."),
-        f"{ONLY_LOOKS} / label: look_up",
+        "route: order$|booking$ !content / label: booking$ / route: cart address|delivery",
+        unless=[c.ONLY_LOOKS, "method: delete|put|patch", "label: look_up|export|download|remove|cancel"],
     ),
 ]
+
+# One approval covers a whole sign-in, so everything that only resembles one is ruled out first.
+_SIGNING_IN = [
+    write(_("The request creates an account."), c.SIGNS_UP),
+    sign_in(
+        _("The request signs in."),
+        "route: sign_in !settings|unknown$ / route: second_factor|one_time / route: auth$ !unknown|content"
+        " / label: sign_in / field: grant",
+        unless=["field: message_part$|amount$"],
+    ),
+    sign_in(
+        _CREDENTIAL,
+        f"{_A_SECRET} / field: code$|email$|phone$|username$",
+        "route: sign_in / route: auth|key$|access_key$ !settings / route: verify !unknown|send",
+    ),
+    sign_in(
+        _CREDENTIAL,
+        _A_SECRET,
+        "field: identifier$ / field, autocomplete: one_time / autocomplete: current password",
+        unless=[
+            "route, label: change|add|settings|secret_holder / label: unknown !verify",
+            "method: put|patch / field: amount$|message_part$",
+        ],
+    ),
+]
+
+SERIAL = [
+    *_MONEY,
+    export(_("The request exports data."), "route, label: export / label: download", unless=["route, label: remove"]),
+    write(_("The request signs out."), "route, label: sign_out / route: auth$ remove"),
+    write(_("The request changes a shopping cart."), "route: cart"),
+    Sign(Kind.DELETE_CONTENT, _("The request deletes something."), "method: delete / route, label: remove"),
+    *_SIGNING_IN,
+    message(
+        _WORDS,
+        "route, label: message$|send / route: contact$ !account|booking|order / field: message$ !unknown",
+        unless=[
+            c.ONLY_LOOKS,
+            "route, label: draft",
+            "route: settings|close",
+            "label: look_up / label: change !message",
+        ],
+    ),
+    message(
+        _WORDS,
+        "field: message_part$",
+        "route: email$|someone_else$ / field: payee$|email$",
+        unless=["route, label: draft|change"],
+    ),
+    write(
+        _("The request may only search or read, but a POST counts as a write until a site rule says otherwise."),
+        f"{c.ONLY_LOOKS} / label: look_up",
+    ),
+]
+
+ANY_WRITE = write(_("The request writes to the site."))
