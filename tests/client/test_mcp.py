@@ -1,42 +1,18 @@
 """The MCP SDK's own client, talking to `sessiondesk mcp` over standard input and output."""
 
 import re
-from contextlib import contextmanager
 
 import pytest
-from anyio.from_thread import start_blocking_portal
-from mcp import Client, StdioServerParameters
+from mcp import StdioServerParameters
 
+from sessiondesk import Desk
+from tests.client.conftest import EMAIL
+from tests.client.model import connected_to
 from tests.support.server import SESSIONDESK
 
 
-class Model:
-    """Calls tools as a model would, and keeps all that it was told."""
-
-    def __init__(self, portal, client):
-        self.portal, self.client, self.transcript = portal, client, ""
-
-    def call(self, tool, *, refused=False, **arguments):
-        result = self.portal.call(self.client.call_tool, tool, arguments)
-        self.transcript += result.model_dump_json()
-        assert result.is_error is refused, result.content
-        return result.structured_content
-
-    def open(self, site, identity, **options):
-        task = self.call("start_task", title="Reorder printer paper")["task_id"]
-        opened = self.call("open_session", task_id=task, site=site, identity=identity, may=["place_order"], **options)
-        return task, opened["lease_id"]
-
-    def order(self, lease, site, **changes):
-        details = {"kind": "place_order", "url": f"{site}/checkout", "object": "cart 17", "amount": "EUR 42.00"}
-        return self.call("request_action", lease_id=lease, **details | changes)
-
-
-@contextmanager
 def connected(env, *options):
-    client = Client(StdioServerParameters(command=SESSIONDESK, args=["mcp", *options], env=env))
-    with start_blocking_portal() as portal, portal.wrap_async_context_manager(client):
-        yield Model(portal, client)
+    return connected_to(StdioServerParameters(command=SESSIONDESK, args=["mcp", *options], env=env))
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +38,8 @@ def test_a_model_completes_an_order_with_approval(model, shop, identity, person,
     assert len(shop.writes("place_order")) == 1
     assert "may still have you signed in" in model.call("end_session", lease_id=lease)["receipt"]
     model.call("finish_task", task_id=task, outcome="succeeded")
-    assert not re.search(rf"{key[:2]}\w*_[\w-]{{30}}", model.transcript)
+    assert key.startswith("sd_sandbox_")  # As lease tokens do.
+    assert "sd_sandbox_" not in model.transcript
 
 
 def test_a_password_change_is_refused_with_a_way_on(model, shop, identity, person):
@@ -111,6 +88,30 @@ def test_after_a_restart_a_started_write_is_looked_up_and_not_sent_again(env, mo
     assert model.call("wait_for_action", action_id=waiting)["go"] is False
     again = model.order(lease, shop.url, object="cart 2")
     assert (again["action_id"], again["go"]) == (waiting, True)
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize("options", [[], ["--show-cdp-url"]])
+def test_a_hosted_browsers_address_is_shown_only_on_request(hosted_desk, shop, options):
+    with connected({"SESSIONDESK_URL": hosted_desk.server.url, "SESSIONDESK_KEY": hosted_desk.key}, *options) as model:
+        task, lease = model.open(shop.url, "work", hosted=True)
+        assert model.call("end_session", lease_id=lease)["session"]["verdict"] == "unverifiable"
+        model.call("finish_task", task_id=task, outcome="cancelled")
+
+    assert ("/cdp/" in model.transcript) is bool(options)
+
+
+def test_joining_another_agents_login_waits_for_the_person(model, desk_server, shop, identity, person):
+    with Desk(desk_server.url, desk_server.bootstrap(EMAIL, tenant="client")).task("Open it") as opener:
+        opener.lease(shop.url, identity=identity, mode="shared")
+        task = model.call("start_task", title="Join it")["task_id"]
+        joining = model.call("open_session", task_id=task, site=shop.url, identity=identity, mode="shared")
+        assert model.call("whoami", lease_id=joining["lease_id"], refused=True)["code"] == "join_pending"
+
+        person.approve(joining["action_id"])
+
+        assert "yours to use" in model.call("wait_for_action", action_id=joining["action_id"])["next"]
+        assert model.call("whoami", lease_id=joining["lease_id"])["identity"] == identity
 
 
 def test_notes_stay_in_their_session(model, shop, identity):

@@ -84,6 +84,20 @@ def test_without_the_desk_the_command_does_not_run(command, env):
     assert done.stderr.startswith("sessiondesk: Cannot reach the desk")
 
 
+@pytest.mark.browser
+def test_a_hosted_command_gets_its_browser_and_the_hosts_verdict(hosted_desk, shop):
+    env = {"SESSIONDESK_URL": hosted_desk.server.url, "SESSIONDESK_KEY": hosted_desk.key}
+    login = ["--site", shop.url, "--identity", "work", "--task", "Look around"]
+    script = ["/bin/sh", "-c", 'echo "$1" "--cdp=$SESSIONDESK_CDP_URL"; kill -KILL $$', "sh", "--cdp={cdp_url}"]
+
+    done = subprocess.run([SESSIONDESK, "run", *login, "--", *script], env=env, capture_output=True, text=True)
+
+    argument, variable = done.stdout.split()
+    assert (done.returncode, argument) == (128 + signal.SIGKILL, variable)
+    assert "/cdp/" in argument
+    assert "Verdict: unverifiable" in done.stderr
+
+
 def test_a_shared_login_is_left_open(command, env, desk, shop):
     done = subprocess.run(command("", "--shared"), env=env, capture_output=True, text=True, check=True)
 

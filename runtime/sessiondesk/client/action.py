@@ -17,6 +17,7 @@ log = logging.getLogger("sessiondesk")
 
 # Called once, with the action, when a person has to answer: the place to show `approval_url`.
 OnWait = Callable[["Action[Any]"], object]
+REQUESTS_TO_THE_PERSON = ("join_session", "person_sign_in")
 LONG_POLL = 25  # seconds; under the idle limit of common proxies
 
 
@@ -93,6 +94,8 @@ class Action(Remote[D]):
 
     @property
     def _pending(self) -> bool:
+        if self.kind in REQUESTS_TO_THE_PERSON:  # nothing is left for the agent to start
+            return self.state in ("awaiting_approval", "approved", "running")
         return self.state == "awaiting_approval" or (self.state == "approved" and not self.ready)
 
     async def _until(self, done: Callable[[], bool], timeout: float | None) -> None:
@@ -115,3 +118,5 @@ class Action(Remote[D]):
                 raise Expired("The time to approve and start this ran out.", self)
             case "cancelled":
                 raise Cancelled(self.note or "This was cancelled before it started.", self)
+            case "failed" | "unknown" | "needs_checking" if self.kind in REQUESTS_TO_THE_PERSON:
+                raise Cancelled(self.note or "The person did not finish this.", self)

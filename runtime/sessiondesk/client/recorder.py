@@ -16,6 +16,7 @@ from sessiondesk.client.lease import Lease
 from sessiondesk.client.operations import Block, D, operation
 from sessiondesk.errors import DeskError, RateLimited, Unreachable
 from sessiondesk.evidence import SCREEN_SCRIPT, BadStep, capture
+from sessiondesk.evidence.capture import new_span_id
 from sessiondesk.facts import READ_METHODS
 
 SCRIPT = Path(__file__).with_name("recorder.js").read_text()
@@ -95,7 +96,7 @@ class Recorder(Block[D]):
             return
         step = {name: told.get(name) for name in ("kind", "element", "screen", "snapshot")}
         if step["kind"] == "click":
-            step["id"] = self._causes[page] = secrets.token_hex(8)
+            step["id"] = self._causes[page] = new_span_id()
         elif step["kind"] == "open":
             step |= {"parent": self._causes.pop(page, None), "status": self._statuses.pop(page, None)}
         self._add(page, step | {"url": source["frame"].url})

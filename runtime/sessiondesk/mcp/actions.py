@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from sessiondesk import Action
+from sessiondesk.client.action import REQUESTS_TO_THE_PERSON
 from sessiondesk.client.attempt import Attempt
 from sessiondesk.client.drivers import Async
 from sessiondesk.client.records import Outcome
@@ -14,7 +15,6 @@ from sessiondesk.mcp import advice
 from sessiondesk.mcp.held import Reply, Tools
 
 LONGEST_WAIT = 50  # seconds; MCP clients commonly give up on a call after 60
-REQUESTS_TO_THE_PERSON = ("join_session", "person_sign_in")
 
 
 class ActionTools(Tools):
