@@ -18,8 +18,9 @@ _CONTACT = _("The request changes the account's e-mail address or phone number."
 _AMONG_DETAILS = _("The request saves the account's details, with its e-mail address or phone number among them.")
 
 _CLOSING = [
-    security(_CLOSES, "route, label: account$ remove|close !someone_else|content|cart"),
+    security(_CLOSES, "route, label: account$ remove|close|lock !someone_else|content|cart"),
     security(_CLOSES, "route: customer$ close|remove / route: settings$ close !unknown|notice|someone_else"),
+    security(_CLOSES, "label: remove|lock !unknown", "route: account$ item$ / field: account email$"),
     security(_CLOSES, "method: delete", "route: account$ !someone_else|content|auth|sign_in"),
 ]
 
@@ -100,8 +101,8 @@ _EMAIL_AND_PHONE = [
 
 _SETTINGS = security(
     _("The request writes to the account's security settings."),
-    "route: security$ !sign_in|verify|content / route: security account|settings$ !sign_in|verify|auth",
-    unless=[c.ONLY_LOOKS],
+    "route: security$ / route: security account|settings$ !auth",
+    unless=[c.ONLY_LOOKS, "route: sign_in|verify|content"],
 )
 
 SECURITY = [*_CLOSING, *_SECOND_FACTORS, *_WAYS_IN, *_KEYS, *_EMAIL_AND_PHONE, _SETTINGS]

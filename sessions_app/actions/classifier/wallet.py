@@ -62,7 +62,7 @@ CARD = [
     ),
     card(
         _("The form sends card or bank details that belong to no order or payment."),
-        "field, autocomplete: card_detail",
+        "field, autocomplete: card_detail$",
         unless=[
             *(_FOR_ONE_ORDER, c.ONLY_LOOKS, c.NAMES_AN_ORDER),
             "route: payment|subscription|notice|sign_in|someone_else|other_card",
