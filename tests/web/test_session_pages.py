@@ -80,6 +80,7 @@ def test_the_receipt_promises_no_more_than_was_proved(owner, lease, verdict):
     words = tab.get(f"/sessions/{lease.session}/").words
     assert ("The site may still have you signed in" in words) == (verdict != "verified_gone")
     assert ("the agent's own word" in words) == bool(verdict)
+    assert ("The agent's own word" in tab.get("/history/").words) == bool(verdict)
 
 
 def test_end_all_mine_ends_more_than_one_page_and_only_mine(admin, teammate):

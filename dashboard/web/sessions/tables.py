@@ -36,6 +36,7 @@ class SessionCells(Table):
         self.end_label, self.acting_as = escape(gettext("End")), escape(pgettext("acting as a site tenant", "as"))
         self.live_tags = {False: tag(gettext("Live"), "good"), True: tag(gettext("Agent paused"), "warning")}
         self.kinds = {True: escape(gettext("Hosted")), False: escape(gettext("Reported"))}
+        self.own_word = escape(gettext("The agent's own word"))
         self.modes = {Mode.ISOLATED: "", Mode.SHARED: f" · {escape(str(Mode.SHARED.label))}"}
 
     @cached_property
@@ -65,7 +66,9 @@ class SessionCells(Table):
 
     def render_status(self, record: Any) -> SafeString:
         state = self.live_tags[record.paused] if record.live else verdict_tag(record.verdict)
-        return SafeString(f"{state}<small>{self.kinds[record.hosted]}{self.modes[record.mode]}</small>")
+        on_its_word = not record.hosted and record.verdict not in ("", Verdict.PENDING)
+        source = self.own_word if on_its_word else self.kinds[record.hosted]
+        return SafeString(f"{state}<small>{source}{self.modes[record.mode]}</small>")
 
     def render_end(self, record: Any) -> SafeString:
         if not record.live:
