@@ -102,3 +102,7 @@ def test_cookies_go_where_a_browser_would_send_them(cookie, url, sent):
 def test_csrf_tokens_are_found_by_convention(page, fields, headers):
     reply = Reply(200, httpx.Headers(), page, Credential())
     assert csrf_tokens({}, reply, httpx.URL("https://shop.example/out")) == (fields, headers)
+
+
+def test_text_copied_from_a_page_matches_its_source():
+    assert Reply(200, httpx.Headers(), "You&#x27;re&nbsp;signed\n  in", Credential()).shows("You're signed\xa0in")

@@ -55,7 +55,8 @@ class Reply:
         return "a bot check" if self.is_bot_check and not self.ok else f"status {self.status}"
 
     def shows(self, text: str) -> bool:
-        return text in self.text or text in html.unescape(self.text)
+        """As a person would copy it from the page, where entities are resolved and any run of spaces is one."""
+        return text in self.text or " ".join(text.split()) in " ".join(html.unescape(self.text).split())
 
     def is_signed_in(self, probe: Mapping[str, Any]) -> bool:
         return self.status < 500 and self.shows(probe["signed_in_text"])
