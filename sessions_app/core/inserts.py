@@ -1,10 +1,14 @@
 """Inserts through one prepared statement, for the paths where `bulk_create` spends its time building SQL."""
 
 from functools import cache
+from types import NoneType
 from typing import Any
 
 from django.db import connections
-from django.db.models import Model
+from django.db.models import CharField, IntegerField, Model, SmallIntegerField, TextField
+
+# Values of these types go to these fields without conversion.
+AS_IS: dict[type, type] = {CharField: str, TextField: str, IntegerField: int, SmallIntegerField: int}
 
 
 def insert(model: type[Model], rows: list[dict[str, Any]], *, skip_duplicates: bool = False) -> int:
@@ -34,7 +38,7 @@ class _Plan:
         database = connections["default"]
         columns = [_prepared(field, [row[field.attname] for row in rows], database) for field in self.given]
         columns += [_prepared(field, [field.default() for _ in rows], database) for field in self.computed]
-        values = [[*row, *self.constants] for row in zip(*columns, strict=True)]
+        values = list(zip(*columns, *([constant] * len(rows) for constant in self.constants), strict=True))
         with database.cursor() as cursor:
             if len(values) == 1:
                 cursor.execute(self.sql, values[0])
@@ -48,6 +52,8 @@ _plan = cache(_Plan)
 
 def _prepared(field: Any, values: list[Any], database: Any) -> list[Any]:
     """Convert a column for the database. Neighbouring rows often share a value, which is then converted once."""
+    if type(field) in AS_IS and {*map(type, values)} <= {AS_IS[type(field)], NoneType}:
+        return values
     column, last, ready = [], object(), None
     for value in values:
         if value is not last:

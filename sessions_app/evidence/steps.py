@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache, partial
 from typing import Any
 from uuid import UUID
@@ -28,6 +28,7 @@ from sessions_app.sessions.holders import Holder, touch
 
 MOST_STEPS = 1000
 LONGEST_URL = 500
+MINUTE = timedelta(minutes=1)
 SPAN = re.compile(r"[0-9a-f]{16}")
 
 # The allowed fields that go to a column of the same name, each with the value that stands for "not given".
@@ -52,11 +53,11 @@ def store_steps(
     steps, now = _read(given), timezone.now()
     _name_spans(steps, holder, batch_key, _parent_in(traceparent, holder))
     _protect(steps, partial(fingerprint, tenant_id=holder.tenant_id))
+    raw = [(step["id"], name, step.pop(name)) for step in steps for name in RAW if name in step]
     rows = _rows(steps, holder, clock, now)
     with writing():
         stored = insert(Step, rows, skip_duplicates=True)
         if stored:
-            raw = [(step["id"], name, step[name]) for step in steps for name in RAW if name in step]
             keep_raw(raw, tenant_id=holder.tenant_id, task_id=holder.task_id)
             touch(holder, now)
     return Receipt(stored, len(rows) - stored, sum(step["dropped"] for step in steps))
@@ -117,7 +118,7 @@ def _rows(steps: list[dict[str, Any]], holder: Holder, clock: Clock, now: dateti
     first, rows = new_id().int, []
     for index, step in enumerate(steps):
         # Consecutive ids keep steps that share a time in the order in which they were sent.
-        own = {"id": UUID(int=first + index), "span": step["id"], "window_id": windows[step["window"]]}
-        time = {"utc_offset": step["at"].utcoffset().total_seconds() // 60, "clock": timed} if "at" in step else untimed
-        rows.append(shared | {name: step[name] for name in step if name in COLUMNS} | own | time)
+        own = {"id": UUID(int=first + index), "span": step["id"], "window_id": windows[step.pop("window")]}
+        time = {"utc_offset": step["at"].utcoffset() // MINUTE, "clock": timed} if "at" in step else untimed
+        rows.append({**shared, **step, **own, **time})
     return rows

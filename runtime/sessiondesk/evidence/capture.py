@@ -1,6 +1,7 @@
 """Passing steps through the allow-list. The client does it before sending, and the server does it again."""
 
 import secrets
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
@@ -16,6 +17,7 @@ STEPS_PER_BATCH = 100
 RAW_PER_STEP = 100_000
 
 READERS = {name: (field.name, field.read) for field in STEP if field.read for name in (field.name, *field.also)}
+UNKNOWN = ("", lambda value: None)
 REQUIRED = [field.name for field in STEP if field.required]
 SUMMARIES = [(field.name, field.summarise) for field in STEP if field.summarise]
 
@@ -28,7 +30,8 @@ class BadStep(ValueError):
 
 def read_steps(steps: Iterable[object]) -> list[Step]:
     """Each step with only its allowed fields, in their kept forms. One bad step refuses them all."""
-    return [_read(index, step) for index, step in enumerate(steps)]
+    known: dict[tuple[str, str], Any] = {}  # Neighbouring steps repeat most of their text, which is then read once.
+    return [_read(index, step, known) for index, step in enumerate(steps)]
 
 
 def capture(steps: Iterable[object], *, raw: bool = False) -> list[Step]:
@@ -39,14 +42,19 @@ def capture(steps: Iterable[object], *, raw: bool = False) -> list[Step]:
     return [_to_send(step, raw) for step in read_steps(steps)]
 
 
+def new_span_id() -> str:
+    """Microseconds, then random bits. Ids that rise are stored side by side, which random ones are not."""
+    return f"{time.time_ns() // 1000 % 2**40:010x}{secrets.token_hex(3)}"
+
+
 def batches(steps: list[Step]) -> Iterator[list[Step]]:
     """Captured steps in batches that the desk accepts. Raw text is large, so it travels one step at a time."""
     size = 1 if any(RAW.keys() & step for step in steps) else STEPS_PER_BATCH
     return (steps[start : start + size] for start in range(0, len(steps), size))
 
 
-def _read(index: int, given: object) -> Step:
-    if not isinstance(given, dict | Mapping):
+def _read(index: int, given: object, known: dict[tuple[str, str], Any]) -> Step:
+    if not isinstance(given, (dict, Mapping)):
         raise BadStep(index, "", "A step is an object with at least window and kind.")
     step: Step = {}
     name, dropped = "", 0
@@ -54,11 +62,15 @@ def _read(index: int, given: object) -> Step:
         for key, value in given.items():
             if value is None or value == "":
                 continue
-            name, read = READERS.get(key, ("", None))
-            if read and (kept := read(value)) is not None:
-                step[name] = kept
-            else:
+            name, read = READERS.get(key, UNKNOWN)
+            if type(value) is not str:
+                kept = read(value)
+            elif (kept := known.get((name, value))) is None:
+                kept = known[name, value] = read(value)
+            if kept is None:
                 dropped += 1
+            else:
+                step[name] = kept
         for name, summarise in SUMMARIES:
             if name in step:
                 step = summarise(step[name]) | step
@@ -72,7 +84,7 @@ def _read(index: int, given: object) -> Step:
 
 
 def _to_send(step: Step, raw: bool) -> Step:
-    sent = {"id": secrets.token_hex(8)} | {name: value for name, value in step.items() if name not in RAW}
+    sent = {"id": new_span_id()} | {name: value for name, value in step.items() if name not in RAW}
     if raw:
         sent |= {name: step[name][:RAW_PER_STEP] for name in RAW.keys() & step}
     sent["at"] = (step.get("at") or datetime.now().astimezone()).isoformat()

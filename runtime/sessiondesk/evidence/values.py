@@ -89,7 +89,7 @@ def count(value: Any) -> int:
 
 def moment(value: Any) -> datetime:
     try:
-        at = value if isinstance(value, datetime) else datetime.fromisoformat(_iso(value))
+        at = value if isinstance(value, datetime) else _parse_time(text(value))
     except ValueError:
         raise ValueError("Give an ISO 8601 time with its zone, such as 2027-01-31T09:30:00+08:00.") from None
     if at.utcoffset() is None:
@@ -135,5 +135,8 @@ def body_summary(body: str) -> dict[str, Any]:
     return {"fields": found, "body_digest": hashlib.sha256(body.encode(errors="backslashreplace")).hexdigest()}
 
 
-def _iso(value: Any) -> str:
-    return text(value).strip().upper().replace("UTC", "Z").replace(" Z", "Z").replace(" +", "+").replace(" -", "-")
+def _parse_time(spelled: str) -> datetime:
+    try:
+        return datetime.fromisoformat(spelled)
+    except ValueError:
+        return datetime.fromisoformat(re.sub(r" (?=[Z+-])", "", spelled[:100].strip().upper().replace("UTC", "Z")))
