@@ -5,6 +5,7 @@ import pytest
 from sessiondesk import Desk, errors
 from sessiondesk.commands import probe
 from tests.support.desk import SHOP
+from tests.support.services import ON_SERVICES
 
 
 @pytest.fixture(scope="module")
@@ -22,6 +23,7 @@ def test_the_client_writes_searches_and_deletes(desk_server, key):
             notes.search(scope="tenant")
 
 
+@pytest.mark.skipif(ON_SERVICES, reason="It reads the files of the SQLite database.")
 def test_neither_a_note_nor_a_query_reaches_the_disk(desk_server, key):
     with Desk(desk_server.url, key).task("Remember the door code") as task:
         notes = task.lease(SHOP, identity="work").notes
