@@ -7,7 +7,7 @@ from celery import Celery
 from celery.beat import EmbeddedService
 from celery.signals import setup_logging
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import connection
 
 from sessions_app.jobs import JOBS, Job
 
@@ -37,7 +37,7 @@ def _schedule(job: Job) -> None:
                 job.run()
             finally:
                 running.release()
-                close_old_connections()
+                connection.close()  # Kept for an hour, it might be dead when an hourly job needs it.
 
     app.task(run, name=job.name, lazy=False)
     # A message that outlives its turn is dropped: the next one does the same work.

@@ -34,9 +34,7 @@ def requirement(request: PageRequest, required: bool) -> HttpResponse:
         return redirect("tenant_security")
     if required:
         title, button = gettext("Require a second factor?"), gettext("Require it")
-        effect = gettext(
-            "Members without one can open no page of this tenant, and approve nothing, until they add one."
-        )
+        effect = gettext("Members without one can see and approve nothing in this tenant until they add one.")
     else:
         title, button = gettext("Stop requiring a second factor?"), gettext("Stop requiring it")
         effect = gettext("Members who have one go on using it.")

@@ -19,7 +19,7 @@ pytestmark = pytest.mark.service
 @pytest.fixture(scope="module")
 def pair(tmp_path_factory, postgres, redis):
     folder = tmp_path_factory.mktemp("pair")
-    settings = {"database_url": postgres.new_database(), "redis_url": redis.url.replace("/0", "/1")}
+    settings = {"database_url": postgres.new_database(), "redis_url": redis.url.replace("/0", "/1"), "host_capacity": 0}
     with serving(folder, **settings) as one, serving(folder, **settings) as other:
         yield one, other, one.bootstrap()
 

@@ -19,7 +19,7 @@ ON_SERVICES = bool(os.environ.get("SESSIONDESK_TEST_DATABASE_URL"))
 
 
 class Service:
-    user = None
+    user, stop_signal = None, signal.SIGTERM
 
     def __init__(self):
         self.port = free_port()
@@ -31,7 +31,7 @@ class Service:
         return self.start()
 
     def __exit__(self, *error):
-        self.process.send_signal(signal.SIGQUIT)
+        self.process.send_signal(self.stop_signal)
         self.process.wait(30)
         shutil.rmtree(self.folder)
 
@@ -53,6 +53,7 @@ class Service:
 
 class PostgresServer(Service):
     user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
+    stop_signal = signal.SIGQUIT  # On SIGTERM it would wait for its clients.
 
     def __init__(self):
         super().__init__()

@@ -32,9 +32,7 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         sociallogin.state["process"] = "login"  # allauth could also tie any account there to whoever is signed in.
         signed_in_at = sociallogin.account.extra_data.get("id_token", {}).get("auth_time", time.time())
         if time.time() - signed_in_at > RECENT.total_seconds() + CLOCK_SKEW:
-            raise Forbidden(
-                gettext("Your sign-in at the identity provider is too old. Sign out there first.")
-            )
+            raise Forbidden(gettext("Your sign-in at the identity provider is too old. Sign out there first."))
         if not sociallogin.is_existing:
             _link(request, sociallogin)
 
@@ -56,6 +54,5 @@ def _link(request: HttpRequest, sociallogin: SocialLogin) -> None:
     sociallogin.connect(request, user)
     if invitation:
         del sociallogin.state["next"]
-    messages.info(
-        request, gettext("From now on you sign in with %s, and have no password here.") % sociallogin.provider.name
-    )
+    news = gettext("From now on you sign in with %s, and have no password here.")
+    messages.info(request, news % sociallogin.provider.name)
