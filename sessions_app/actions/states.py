@@ -60,7 +60,8 @@ def move(actions: QuerySet[Action], to: State, *, actor: Actor, **changes: Any) 
     if to in (State.REJECTED, State.EXPIRED, State.CANCELLED):
         refused = [each.lease_id for each in moved if each.kind == Request.JOIN_SESSION]
         Lease.unscoped.filter(pk__in=refused).update(dropped_at=timezone.now())
-    record_each(f"action.{to}", moved, actor=actor)
+    for kind in {each.kind for each in moved}:
+        record_each(f"action.{to}", [each for each in moved if each.kind == kind], actor=actor, kind=kind)
     # A write of unknown result holds up its whole kind, so its end concerns every queue of the identity.
     freed = [each.identity_id for each in moved if each.state in (State.UNKNOWN, State.NEEDS_CHECKING)]
     announce([*(each.pk for each in moved), *(each.queue_id for each in moved), *freed])

@@ -98,6 +98,6 @@ class RawRecord(OfTask):
 
     class Meta:
         indexes = [
-            models.Index(fields=["task", "span"], name="raw_by_task"),
+            models.Index(fields=["task", "tenant", "span"], name="raw_by_task"),
             models.Index(fields=["tenant", "id"], name="raw_by_age"),
         ]

@@ -31,7 +31,7 @@ def keep_raw(values: list[tuple[str, str, str]], *, tenant_id: UUID, task_id: UU
     if not values or not Tenant.objects.filter(pk=tenant_id, raw_channel=True).exists():
         return
     key = RawKey.objects.select_for_update(no_key=True).order_by("pk").last() or _new_key()
-    of_steps = RawRecord.unscoped.filter(task_id=task_id, span__in={span for span, _, _ in values})
+    of_steps = RawRecord.unscoped.filter(tenant_id=tenant_id, task_id=task_id, span__in={span for span, _, _ in values})
     kept = set(of_steps.values_list("span", "field"))
     shared = {"tenant_id": tenant_id, "task_id": task_id, "key_id": key.pk}
     rows = [
@@ -107,4 +107,4 @@ def _new_key() -> RawKey:
 def _masked(name: str, text: str) -> str:
     mask = RAW[name].mask
     assert mask
-    return mask(text)[:RAW_PER_STEP]
+    return mask(text[:RAW_PER_STEP])

@@ -72,6 +72,6 @@ def _events(actor: Actor, task: Task) -> QuerySet[AuditEvent]:
         shared = task.leases.filter(session__mode=Mode.SHARED).values("session_id")
         events = events.exclude(subject_id__in=shared, at__gt=task.finished_at)
     # An action's own entry says that it was asked for, and each task's joining is part of its own story.
-    return events.exclude(event="action.awaiting_approval", detail__has_key="kind").exclude(
+    return events.exclude(event="action.awaiting_approval", detail__has_key="site").exclude(
         Q(event="session.joined") & ~Q(detail__task=str(task.pk))
     )

@@ -131,6 +131,6 @@ def details_of(row: AuditEvent, *, leaving: Collection[str] = ()) -> str:
     shown = (
         CODES.get((subject, name), {}).get(str(value)) or f"{name}: {value}"
         for name, value in row.detail.items()
-        if name not in leaving
+        if name not in leaving and value != ""
     )
     return Truncator(" · ".join(map(str, shown))).chars(400)

@@ -8,8 +8,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from dashboard.web.core.pages import PageRequest
-from sessions_app.core.errors import Invalid
+from dashboard.web.core.filters import StrictFilter
 from sessions_app.core.text import tidy
 from sessions_app.sessions.models import Session, Verdict
 from sessions_app.sessions.sites import parse_address
@@ -20,22 +19,15 @@ SEARCHED = ("site__origin", "site_tenant", "owner__email", "identity__name", "ag
 SEARCHED_FIRST = 5_000
 
 
-class SessionFilter(filters.FilterSet):  # type: ignore[misc]
+class SessionFilter(StrictFilter):
     q = filters.CharFilter(
         label=_("Search"), method=lambda sessions, name, text: sessions, max_length=100, widget=forms.SearchInput
     )
     verdict = filters.ChoiceFilter(label=_("On the site"), choices=Verdict.choices, empty_label=_("Any result"))
     site = filters.CharFilter(label=_("Site"), method="on_site", max_length=2000)
 
-    def __init__(self, request: PageRequest, sessions: Sessions) -> None:
-        super().__init__(request.GET, sessions)
-        self.actor = request.actor
-
     def chosen(self) -> Sessions:
-        """A filter that cannot be read is refused. Leaving it out would widen the list, and with it a bulk revoke."""
-        for name, messages in self.errors.items():
-            raise Invalid(f"{self.form[name].label}: {messages[0]}", field=name)
-        return self._searched(self.qs)
+        return self._searched(super().chosen())
 
     def listed(self) -> tuple[Sessions, bool]:
         """The same for a page, and whether a search stopped short. No index helps a search, so it starts small."""

@@ -26,7 +26,7 @@ IN_TEXT = [
         r"""(\bvalue=)(?:"[^"]*"|'[^']*'|[^\s>]+)""",
         rf"""((?:{CREDENTIALS}|token|bearer|\bpin)(?:[ "':=：]|is\b|是|为){{1,8}}+)(?:(?<=")[^"\n]{{1,200}}|\S+)""",
         r"(://)[^\s/@]{1,300}(?=@)",
-        r"(://[^\s?#]{1,2000}[?#])\S+",
+        r"(://(?:(?!://)[^\s?#])*+[?#])\S+",
     )
 ]
 
@@ -46,6 +46,7 @@ def mask_body(body: str) -> str:
 
 def without_credentials(node: Any, dropped: list[str], path: str = "") -> Any:
     """JSON less the members that hold a credential, whose paths are added to `dropped`."""
+    path = path[-200:]
     if isinstance(node, str) and OUR_SECRET.search(node):
         dropped.append(path)
         return None
@@ -55,5 +56,5 @@ def without_credentials(node: Any, dropped: list[str], path: str = "") -> Any:
         return node
     paths = {key: f"{path}.{key}" if path else key for key in node}
     secret = {key for key, value in node.items() if CREDENTIAL_KEY.search(key) and isinstance(value, str | list | dict)}
-    dropped += sorted(paths[key] for key in secret)
+    dropped += sorted(paths[key][-200:] for key in secret)
     return {key: without_credentials(value, dropped, paths[key]) for key, value in node.items() if key not in secret}
