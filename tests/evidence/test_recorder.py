@@ -1,5 +1,4 @@
 import asyncio
-import json
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -8,7 +7,6 @@ from playwright.async_api import async_playwright
 
 from sessiondesk import AsyncDesk, Desk
 from sessiondesk.evidence import SCREEN_SCRIPT
-from sessiondesk.evidence.screen import distance
 from tests.support.tools import require
 
 pytestmark = pytest.mark.browser
@@ -89,6 +87,10 @@ def test_steps_whose_reply_was_lost_are_sent_again_and_stored_once(lease, page, 
     assert [step["kind"] for step in steps(lease.task)] == ["open"]
 
 
+def distance(one, other):
+    return (int(one, 16) ^ int(other, 16)).bit_count()
+
+
 def test_the_screen_summary_tells_pages_apart_and_holds_no_text(page, shop):
     def screen(path):
         page.goto(shop.url + path)
@@ -98,7 +100,7 @@ def test_the_screen_summary_tells_pages_apart_and_holds_no_text(page, shop):
     order, same, similar, other = map(screen, ("/orders/1001", "/orders/1001", "/orders/1002", "/"))
     assert order == same
     assert distance(order["hash"], similar["hash"]) < distance(order["hash"], other["hash"])
-    assert all(isinstance(value, int) for name, value in order.items() if name != "hash"), json.dumps(order)
+    assert all(isinstance(value, int) for name, value in order.items() if name != "hash")
 
 
 def test_the_async_client_records_an_async_page(desk_server, key, shop, steps):

@@ -72,6 +72,17 @@ def test_one_click_from_a_step_reaches_its_task_window_session_and_identity(owne
         assert target in step
 
 
+def test_a_shared_login_brings_no_other_tasks_story_into_the_timeline(owner):
+    first, second, third = (owner.agent.lease(mode="shared") for _ in range(3))
+    record(third, "theirs")
+    ok(owner.agent.post(f"/tasks/{first.task}/finish", outcome="succeeded"))
+    revoke(actor=owner.actor, session_id=first.session)
+
+    opener, joiner = (Tab(owner).get(f"/tasks/{each.task}/").words for each in (first, second))
+    assert "Session opened" in opener and "joined" not in opener and "Session ended" not in opener
+    assert joiner.count("joined") == 1 and "Session ended" in joiner and "theirs" not in joiner
+
+
 def test_paging_either_way_shows_each_step_once(owner, lease):
     names = [f"step{number}" for number in range(130)]
     record(lease, *names)

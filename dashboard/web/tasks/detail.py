@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -41,7 +42,7 @@ def task(request: PageRequest, task_id: UUID) -> HttpResponse:
         "state": state_tag(row),
         "interrupted": is_interrupted(row),
         "own": row.owner_id == actor.user_id and not actor.is_agent,
-        "in_doubt": writes.filter(current__in=IN_DOUBT).select_related("session__site")[:20],
+        "in_doubt": writes.filter(Q(current__in=IN_DOUBT)).select_related("session__site")[:20],
         "instruction": None if actor.is_agent else raw_records(actor).filter(task=row, span="").first(),
         "page": shown,
         "first_url": url_with(request),

@@ -1,5 +1,7 @@
 """The list of tasks, and of the times that auditors read their raw data."""
 
+from uuid import UUID
+
 import django_filters as filters
 from django import forms
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -42,7 +44,7 @@ class TaskFilter(StrictFilter):
         silent = interrupted(timezone.now())
         return tasks.filter(silent) if state == "interrupted" else tasks.filter(state=state).exclude(silent)
 
-    def as_identity(self, tasks: Tasks, name: str, identity_id: object) -> Tasks:
+    def as_identity(self, tasks: Tasks, name: str, identity_id: UUID) -> Tasks:
         leases = Lease.visible_to(self.actor).filter(task=OuterRef("pk"), session__identity=identity_id)
         return tasks.filter(Exists(leases))
 

@@ -32,9 +32,5 @@ def summary(value: Any) -> dict[str, Any] | None:
 def snapshot_summary(snapshot: str) -> dict[str, Any]:
     """A snapshot has no layout, so it gives counts and no hash."""
     lowered = snapshot.lower()
-    return {"screen": summary({part: len(pattern.findall(lowered)) for part, pattern in PARTS.items()})}
-
-
-def distance(one: str, other: str) -> int:
-    """The number of bits in which two hashes differ."""
-    return (int(one, 16) ^ int(other, 16)).bit_count()
+    counts = summary({part: len(pattern.findall(lowered)) for part, pattern in PARTS.items()})
+    return {"screen": counts} if counts else {}
