@@ -45,7 +45,7 @@ class BootIn(BaseModel):
 
 class HelloIn(BootIn):
     url: str = Field(pattern=r"^wss?://[!-~]+$", max_length=200, description="Where agents and the desk reach it.")
-    capacity: int = Field(ge=1, le=1000)
+    capacity: int = Field(ge=1, le=10_000)
 
 
 class ReportIn(BaseModel):
@@ -56,7 +56,7 @@ class ReportIn(BaseModel):
 
 
 class HeartbeatIn(BaseModel):
-    sessions: list[ReportIn] = Field(max_length=1000)
+    sessions: list[ReportIn] = Field(max_length=10_000)
 
 
 class SiteTenantIn(BaseModel):

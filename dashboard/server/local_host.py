@@ -8,10 +8,9 @@ import sys
 import threading
 from dataclasses import asdict
 
-from django.core.exceptions import ImproperlyConfigured
 from django.db import Error, connection
 
-from dashboard.environment import env
+from dashboard.environment import number
 from sessiondesk.addresses import Address
 from sessiondesk.host.chromium import find_chromium
 from sessiondesk.host.options import DEFAULT_CAPACITY, Options
@@ -70,15 +69,13 @@ class LocalHost:
 
 def local_host(desk: socket.socket) -> LocalHost | None:
     """Start one for the desk that listens on this socket, unless it is switched off or there is no Chromium."""
-    capacity = env.str("HOST_CAPACITY", "").strip() or str(DEFAULT_CAPACITY)
-    if not (capacity.isdecimal() and len(capacity) <= 3):
-        raise ImproperlyConfigured("SESSIONDESK_HOST_CAPACITY must be a whole number from 0 to 999.")
-    if not int(capacity) or (chromium := find_chromium()) is None:
+    capacity = number("HOST_CAPACITY", DEFAULT_CAPACITY, least=0)
+    if not capacity or (chromium := find_chromium()) is None:
         return None
     address, port = desk.getsockname()[:2]
     address = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
     # With the same name after a restart, the sessions that the last run left behind end at once.
     name, desk_url = f"{socket.gethostname():.50}:{port}", Address("http", address, port).origin
-    host = LocalHost(name=name, desk_url=desk_url, chromium=chromium, capacity=int(capacity))
+    host = LocalHost(name=name, desk_url=desk_url, chromium=chromium, capacity=capacity)
     host.start()
     return host

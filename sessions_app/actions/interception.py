@@ -52,6 +52,8 @@ def rule_on(holder: Holder, request: Ask, tenants: Tenants) -> Ruling:
             _require_right_tenant(holder, ask, decision, tenants)
             if declared := _use_declared(holder, ask, decision):
                 return Ruling(declared, send=True, declared=True)
+        elif decision.tier == Tier.PARALLEL and tenants.cached:
+            guards.require_site_tenant(holder, tenants.cached)
         action = _asked_before(holder, ask, decision) or _ask(holder, ask)
     if action.current == State.APPROVED:
         return Ruling(running.start(holder, action.pk, ask), send=True)

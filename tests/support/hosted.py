@@ -5,7 +5,7 @@ import re
 import shutil
 import tempfile
 from base64 import b64encode
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -14,6 +14,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from playwright.sync_api import expect
 
 from sessiondesk import Desk
+from tests.support.browser import QUIET
 from tests.support.person import WebPerson
 from tests.support.server import Server
 from tests.support.shop import WatchedShop
@@ -28,6 +29,13 @@ def trusting(certificate):
     key = x509.load_pem_x509_certificate(certificate.read_bytes()).public_key()
     digest = hashlib.sha256(key.public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo)).digest()
     return f"--ignore-certificate-errors-spki-list={b64encode(digest).decode()}"
+
+
+def plain_browser(playwright, certificate):
+    """Chromium with no host around it, for controls."""
+    return closing(
+        playwright.chromium.launch(executable_path=require("chromium"), args=[*QUIET, trusting(certificate)])
+    )
 
 
 class HostedDesk:

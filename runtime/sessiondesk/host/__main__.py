@@ -5,6 +5,7 @@ import json
 import socket
 import sys
 
+from sessiondesk.host.desk import DeskError
 from sessiondesk.host.options import Options
 from sessiondesk.host.service import Host
 
@@ -22,4 +23,7 @@ async def run() -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(run())
+    try:
+        asyncio.run(run())
+    except DeskError as error:
+        sys.exit(f"The browser host has stopped: {error}")

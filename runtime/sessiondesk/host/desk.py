@@ -9,6 +9,7 @@ from typing import Any
 
 import httpx
 
+from sessiondesk.addresses import Address
 from sessiondesk.client.settings import tls
 
 Json = dict[str, Any]
@@ -38,13 +39,18 @@ class Desk:
         self.url = url.rstrip("/")
         self.heard_at = time.monotonic()
         headers = {"Authorization": f"Bearer {key}"}
-        self._http = httpx.AsyncClient(base_url=f"{self.url}/api/v1/host", headers=headers, verify=tls(url))
+        by_proxy = Address.parse(url).is_named  # The environment's proxy is no way to a desk on this machine.
+        self._http = httpx.AsyncClient(
+            base_url=f"{self.url}/api/v1/host", headers=headers, verify=tls(url), trust_env=by_proxy
+        )
         self._boot = boot
 
     async def work(self, seen: str) -> Json:
         """Held back by the desk until the work differs from the version seen."""
         params = {"boot": self._boot, "seen": seen, "wait": POLL_SECONDS}
-        return await self._call("GET", "/work", params=params, timeout=POLL_SECONDS + CALL_SECONDS)
+        work = await self._call("GET", "/work", params=params, timeout=POLL_SECONDS + CALL_SECONDS)
+        self.heard_at = time.monotonic()
+        return work
 
     async def post(self, path: str, **body: Any) -> Json:
         return await self._call("POST", path, json=body, timeout=CALL_SECONDS)
@@ -75,5 +81,4 @@ class Desk:
             raise DeskError("Session Desk cannot be reached.") from None
         if not response.is_success:
             raise DeskError(reply.get("detail", "Session Desk gave an error."), reply.get("code", "unreachable"))
-        self.heard_at = time.monotonic()
         return reply

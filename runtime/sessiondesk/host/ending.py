@@ -62,6 +62,8 @@ class Endings:
             await self._prove(key, ended)
         elif ended.finding and (not answered or ended.finding.settled):
             await self._report(key, ended.finding)
+        elif not answered:
+            await self.report_lost(key)
 
     def forget_old(self) -> None:
         self._ended = {key: each for key, each in self._ended.items() if time.monotonic() - each.at < KEPT_SECONDS}

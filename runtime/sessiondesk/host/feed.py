@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 
 from sessiondesk.host.cdp import Cdp, Json
 from sessiondesk.host.scope import SHARED_TARGETS, Scope
@@ -76,7 +77,7 @@ class Feed:
         if own or is_child or (kind == "browser" and not params["waitingForDebugger"]):
             self._adopt(session, in_window=kind != "browser")
             return True
-        # A hidden target still waits for this connection's debugger.
-        self._cdp.post("Runtime.runIfWaitingForDebugger", session=session)
-        self._cdp.post("Target.detachFromTarget", {"sessionId": session}, parent)
+        # A hidden target still waits for this connection's debugger, and would miss its word if detached at once.
+        detach = partial(self._cdp.post, "Target.detachFromTarget", {"sessionId": session}, parent)
+        self._cdp.post("Runtime.runIfWaitingForDebugger", session=session, then=lambda _: detach())
         return False

@@ -4,6 +4,7 @@ import logging
 from base64 import b64encode
 from typing import TYPE_CHECKING
 
+from sessiondesk.addresses import Address
 from sessiondesk.facts import UnreadableRequest
 from sessiondesk.host.cdp import Json
 from sessiondesk.host.login import BLANK_PATH
@@ -34,10 +35,17 @@ class Interceptor:
         elif address.path == BLANK_PATH:
             self._fulfil(event, 200, "")
         else:
-            window = self._session.browser.windows.holding(event.get("frameId"))
-            self._sort(Paused(event, address, window, window.recent_gesture if window else {}))
+            self._sort(self._attributed(event, address))
+
+    def _attributed(self, event: Json, address: Address) -> Paused:
+        windows = self._session.browser.windows
+        if window := windows.holding(event.get("frameId")):
+            return Paused(event, address, window, window.recent_gesture, window.lease)
+        return Paused(event, address, None, {}, windows.sole_lease)
 
     def _sort(self, request: Paused) -> None:
+        if request.is_navigation and "User-Agent" in request.headers:
+            self._session.browser.user_agent = request.headers["User-Agent"]  # A site may tie the login to it.
         if self._passes_unasked(request):
             self._cdp.post("Fetch.continueRequest", {"requestId": request.event["requestId"]})
         else:
@@ -60,7 +68,7 @@ class Interceptor:
             self._stop(request, stop)
         except Exception:
             log.exception("A write could not be checked, and was stopped.")
-            self._stop(request, NotSent("The browser host could not check this request.", "error"))
+            self._stop(request, NotSent("The browser host could not check this request."))
         else:
             release = {"requestId": request.event["requestId"], "interceptResponse": watched}
             self._cdp.post("Fetch.continueRequest", release)

@@ -1,6 +1,7 @@
 """The session's login as the site sees it: its credential, and the site tenant that it acts as."""
 
 import asyncio
+import time
 from typing import TYPE_CHECKING
 
 from sessiondesk import proof
@@ -23,6 +24,7 @@ class Login:
         self._session = session
         self._reported: str | None = None
         self._reading = asyncio.Lock()
+        self._asked_at = 0.0
         self._storage_page: Window | None = None
 
     @property
@@ -46,12 +48,20 @@ class Login:
     async def read_tenant(self, for_window: Window | None = None) -> None:
         """Ask the site's own server. `for_window` has just loaded or written, so the answer is what its page shows."""
         if self.has_tenants:
-            async with self._reading:  # Answers reach the desk in the order in which the site gave them.
-                self.tenant = await asyncio.to_thread(proof.site_tenant, self.site, await self.credential())
-                await self._report()
+            await self._look_up()
         if for_window:
             for_window.site_tenant, for_window.settled = self.tenant, True
         self._session.badge.show_all()
+
+    async def _look_up(self) -> None:
+        """One at a time, so that answers reach the desk in order. All who queued behind one share the next."""
+        wanted_at = time.monotonic()
+        async with self._reading:
+            if self._asked_at <= wanted_at:
+                asked_at = time.monotonic()
+                self.tenant = await asyncio.to_thread(proof.site_tenant, self.site, await self.credential())
+                self._asked_at = asked_at
+                await self._report()
 
     async def _report(self) -> None:
         if self.tenant and self.tenant != self._reported:

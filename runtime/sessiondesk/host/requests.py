@@ -3,8 +3,9 @@
 import hmac
 import json
 import secrets
+import time
 from base64 import b64decode
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from sessiondesk.addresses import Address
@@ -25,6 +26,8 @@ class Paused:
     address: Address
     window: Window | None
     gesture: Json
+    lease: str | None = None
+    at: float = field(default_factory=time.monotonic)
 
     @property
     def method(self) -> str:

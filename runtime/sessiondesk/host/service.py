@@ -4,6 +4,7 @@ import asyncio
 import logging
 import signal
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from socket import socket as Socket
@@ -34,8 +35,11 @@ class Host:
 
     async def run(self, listener: Socket) -> None:
         """Until told to stop. Raises `DeskError` if the desk will not have this host."""
+        loop = asyncio.get_running_loop()
+        # Name look-ups share these threads with proofs, which a slow site can hold for a minute.
+        loop.set_default_executor(ThreadPoolExecutor(16 + 4 * max(self._options.capacity, 0)))
         for number in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(number, self.stopping.set)
+            loop.add_signal_handler(number, self.stopping.set)
         serving = asyncio.create_task(self._serve(listener))
         serving.add_done_callback(lambda _: self.stopping.set())
         await self.stopping.wait()

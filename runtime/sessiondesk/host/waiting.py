@@ -34,11 +34,13 @@ DECISIONS = {
 
 @dataclass
 class Stopped:
+    lease: str | None
     window: Window | None
     name: str
     values: Json
     screen: asyncio.Task[bytes]
     state: str = "awaiting_approval"
+    latest: bool = True  # False once its window has tried that address again, and been told something newer.
 
 
 class Waiting:
@@ -51,21 +53,27 @@ class Waiting:
     def get(self, action: str) -> Stopped | None:
         return self._stopped.get(action)
 
-    def add(self, action: Json, request: Paused) -> None:
-        if action["id"] not in self._stopped:
+    def note(self, request: Paused, action: str | None) -> None:
+        """`action` is given if the request now waits for its person."""
+        for each in self._stopped.values():
+            each.latest &= (each.window, each.name) != (request.window, request.name)
+        if action:
             screen = asyncio.create_task(self._photograph(request.window))
-            self._stopped[action["id"]] = Stopped(request.window, request.name, shown_values(request), screen)
-        self.follow()
+            self._stopped[action] = Stopped(request.lease, request.window, request.name, shown_values(request), screen)
+            self.follow()
 
     def remove(self, action: str) -> None:
         self._stopped.pop(action, None)
 
     def follow(self) -> None:
+        leases = self._session.spec.leases
+        self._stopped = {key: each for key, each in self._stopped.items() if each.lease in leases}
         for key, action in self._session.spec.actions.items():
             if (stopped := self._stopped.get(key)) and stopped.state != action["state"]:
                 stopped.state = action["state"]
                 text = DECISIONS.get(stopped.state, "NOT SENT: This waits for the person's approval.")
-                self._session.badge.notify(stopped.window, stopped.name, f"{text} {action['note']}".strip())
+                if stopped.latest:
+                    self._session.badge.notify(stopped.window, stopped.name, f"{text} {action['note']}".strip())
                 if stopped.state not in ("approved", "awaiting_approval"):
                     self.remove(key)
 

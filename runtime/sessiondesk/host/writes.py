@@ -11,12 +11,14 @@ from sessiondesk.host.requests import Paused
 if TYPE_CHECKING:
     from sessiondesk.host.session import HostedSession
 
+GIVEN_UP_AFTER = 120
+
 
 class NotSent(Exception):
-    """`quiet` is for background traffic, which is counted and not shown."""
+    """`waits_as` is the action that its person is asked about. What is `quiet` is counted, and not shown."""
 
-    def __init__(self, reason: str, code: str, action: Json | None = None, *, quiet: bool = False) -> None:
-        self.text, self.code, self.action, self.quiet = f"NOT SENT: {reason}", code, action, quiet
+    def __init__(self, reason: str, *, waits_as: str | None = None, quiet: bool = False) -> None:
+        self.text, self.waits_as, self.quiet = f"NOT SENT: {reason}", waits_as, quiet
 
 
 class Writes:
@@ -32,9 +34,9 @@ class Writes:
                 return False
             reply = await self._ask(request, lease := self._lease_for(request))
         except UnreadableRequest as error:
-            raise NotSent(str(error), "unreadable") from None
+            raise NotSent(str(error)) from None
         except DeskError as error:
-            raise NotSent(str(error), error.code, quiet=self._is_background_elsewhere(request)) from None
+            raise NotSent(str(error), quiet=self._is_background_elsewhere(request)) from None
         if not reply["send"]:
             raise _refusal(reply["action"])
         if reply["action"]["tier"] == "serial":
@@ -47,8 +49,7 @@ class Writes:
             return
         self._session.badge.notify(request.window, request.name, stop.text)
         self._session.steps.requested(request, result="blocked")
-        if stop.action and stop.code == "awaiting_approval":
-            self._session.waiting.add(stop.action, request)
+        self._session.waiting.note(request, stop.waits_as)
 
     async def answered(self, event: Json) -> None:
         if (released := self._in_flight.pop(event["requestId"], None)) is None:
@@ -65,7 +66,7 @@ class Writes:
         if login.other_tenant(request.url):
             await login.read_tenant()
         if cached := login.other_tenant(request.url):
-            raise NotSent(f"This request is for {cached:.100}, but the login is now at {login.tenant}.", "wrong_tenant")
+            raise NotSent(f"This request is for {cached:.100}, but the login is now at {login.tenant}.")
         return self._session.spec.site.may_have_read_rule(request.address)
 
     def _lease_for(self, request: Paused) -> str:
@@ -73,11 +74,10 @@ class Writes:
         # An identity provider's own page may be a sign-in. Other background writes elsewhere never are.
         on_that_origin = window and window.address and window.address.origin == request.address.origin
         if self._is_background_elsewhere(request) and not on_that_origin:
-            raise NotSent(f"This session cannot write to {request.address.origin}.", "outside_site", quiet=True)
-        lease = window.lease if window else self._session.browser.windows.sole_lease
-        if lease is None or lease not in self._session.spec.leases:
-            raise NotSent("No task's window made this request.", "no_window", quiet=True)
-        return lease
+            raise NotSent(f"This session cannot write to {request.address.origin}.", quiet=True)
+        if request.lease is None or request.lease not in self._session.spec.leases:
+            raise NotSent("No task's window made this request.", quiet=True)
+        return request.lease
 
     def _is_background_elsewhere(self, request: Paused) -> bool:
         return not request.is_navigation and not self._session.spec.site.covers(request.address)
@@ -100,6 +100,10 @@ class Writes:
 
     def _release(self, request: Paused, lease: str, reply: Json) -> None:
         session, action = self._session, reply["action"]["id"]
+        # Chromium says nothing of a request that its page gave up on.
+        self._in_flight = {
+            key: each for key, each in self._in_flight.items() if request.at - each[0].at < GIVEN_UP_AFTER
+        }
         if not self._in_flight:  # A connection that looks idle may be carrying another write.
             session.browser.relay.drop_idle(request.address.host, request.address.port)
         result_path = f"/leases/{lease}/actions/{action}/result" if reply["report"] else None
@@ -112,10 +116,9 @@ class Writes:
 
 def _refusal(action: Json) -> NotSent:
     if action["state"] == "denied":
-        reason = f"{action['reason']} An agent can never do this. The person can, at {action['handover_url']}"
-    else:
-        reason = f"This needs the person's approval, at {action['approval_url']} . Wait, then submit again."
-    return NotSent(reason, action["state"], action)
+        return NotSent(f"{action['reason']} An agent can never do this. The person can, at {action['handover_url']}")
+    reason = f"Wait for the person to approve this, then submit again: {action['approval_url']}"
+    return NotSent(reason, waits_as=action["id"])
 
 
 def _outcome(status: int | None) -> str:
