@@ -79,7 +79,9 @@ def database(folder: Path) -> dict[str, Any]:
             pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=FAST"
             config["OPTIONS"] = {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": pragmas}
         case "django.db.backends.postgresql":
-            config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {})}
+            # Planning whoami's joins takes several times longer than running them, so statements are prepared.
+            prepared = {"server_side_binding": True, "prepare_threshold": 5}
+            config["OPTIONS"] = {"connect_timeout": 5, **prepared, **config.get("OPTIONS", {})}
         case _:
             raise ImproperlyConfigured("SESSIONDESK_DATABASE_URL must start with postgres:// or sqlite://.")
     return config | {"CONN_MAX_AGE": None}

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from functools import lru_cache
 
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import Resolver404, resolve
@@ -10,6 +11,8 @@ PREFIX = "/api/v1/"
 FOR_MACHINES = (PREFIX, "/healthz", "/metrics")
 
 View = Callable[[HttpRequest], HttpResponseBase]
+
+_resolve = lru_cache(maxsize=256)(resolve)
 
 
 def straight_to_api(get_response: View) -> View:
@@ -28,7 +31,7 @@ def straight_to_api(get_response: View) -> View:
 
 def _answer(request: HttpRequest) -> HttpResponseBase:
     try:
-        match = request.resolver_match = resolve(request.path_info)
+        match = request.resolver_match = _resolve(request.path_info)
     except Resolver404:
         return problem(404, "not_found", "There is no such endpoint. /api/v1/docs lists them.")
     response: HttpResponseBase = match.func(request, **match.kwargs)

@@ -5,6 +5,7 @@ from django.urls import include, path
 from dashboard.web.core.waiting import pulse
 
 GROUPS = [
+    "sessions.urls",  # First, since Django tries them in order and home is polled all day.
     "agents",
     "approvals",
     "audit.urls",
@@ -22,7 +23,6 @@ GROUPS = [
     "security",
     "tasks.urls",
     "tenant",
-    "sessions.urls",
     "sites.urls",
     "webhooks",
 ]

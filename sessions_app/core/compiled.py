@@ -40,10 +40,15 @@ class Slot(Expression):
 class Statement:
     def __init__(self, query: Any) -> None:
         self.compiler = query.get_compiler("default")
-        self.sql, self.params = self.compiler.as_sql()
+        sql, params = self.compiler.as_sql()
+        self.slots = [each for each in params if isinstance(each, Slot)]
+        # Constants go into the text, so that one plan can be kept and still use a partial index.
+        quote = self.compiler.connection.schema_editor().quote_value
+        marks = ("%s" if isinstance(each, Slot) else quote(each).replace("%", "%%") for each in params)
+        self.sql = sql.replace("%%", "%%%%") % tuple(marks)
 
     def bind(self, arguments: dict[str, Any], database: Any) -> list[Any]:
-        return [each.fill(arguments, database) if isinstance(each, Slot) else each for each in self.params]
+        return [each.fill(arguments, database) for each in self.slots]
 
 
 class Select(Statement):
