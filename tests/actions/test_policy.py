@@ -39,9 +39,10 @@ def test_site_add_can_be_repeated_and_keeps_the_recipe(site_command, tmp_path):
         (RULE.encode() + RULE.replace("read_list", "reed").encode(), r"rules\[2\].kind"),
         (RULE.encode("utf-16"), "UTF-8"),
         (b"#\n" * 40_000, "at most"),
+        (b"\n", "empty"),
         (None, "No such file"),
     ],
-    ids=["toml", "key", "rule", "encoding", "size", "missing"],
+    ids=["toml", "key", "rule", "encoding", "size", "empty", "missing"],
 )
 def test_a_broken_recipe_is_refused_and_the_old_one_stays(admin, site_command, tmp_path, content, cause):
     policy.register_site(actor=admin.actor, origin=SHOP, recipe_text=RULE)

@@ -47,11 +47,14 @@ def _add(actor: Actor, origin: str, recipe: Path | None) -> Site:
 def _read(path: Path) -> str:
     try:
         with path.open(encoding="utf-8-sig") as file:
-            return file.read(MAX_LENGTH + 1)
+            text = file.read(MAX_LENGTH + 1)
     except OSError as error:
         raise CommandError(f"{path}: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise CommandError(f"{path}: A recipe must be saved as UTF-8.") from None
+    if not text.strip():  # More likely a failed download than a wish to delete the recipe.
+        raise CommandError(f"{path}: The file is empty.")
+    return text
 
 
 def _summary(site: Site) -> str:
