@@ -54,6 +54,15 @@ def test_a_start_whose_reply_is_lost_is_not_repeated_and_frees_the_object(lease,
         pass
 
 
+def test_a_wait_outlasts_an_outage_that_other_calls_would_not(lease, network, person):
+    def approve_during_an_outage(action):
+        network.refuse(action.id, times=3)
+        person.approve(action.id)
+
+    with order(lease, on_wait=approve_during_an_outage) as action:
+        assert (action.state, network.faults) == ("running", [])
+
+
 def test_a_start_that_never_left_is_tried_again(lease, network, approve):
     network.refuse("/start")
 

@@ -1,9 +1,12 @@
 """`sessiondesk run`, around small programs. The guides' tests put real agents under it."""
 
+import fcntl
 import json
+import pty
 import signal
 import subprocess
 import sys
+import termios
 from functools import partial
 
 import pytest
@@ -103,3 +106,31 @@ def test_a_shared_login_is_left_open(command, env, desk, shop):
 
     assert "still open" in done.stderr
     desk.revoke(desk.sessions(site=shop.url)[0].id)
+
+
+def test_ctrl_c_at_a_terminal_reaches_the_command_once(command, env):
+    code = """if True:
+        import os, signal, sys
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGUSR1})
+        print("ready")
+        signal.sigwait({signal.SIGINT})
+        os.kill(os.getppid(), signal.SIGUSR1)  # It is passed back after any second SIGINT would have been.
+        signal.sigwait({signal.SIGUSR1})
+        print(signal.SIGINT in signal.sigpending())
+    """
+    keyboard, terminal = pty.openpty()
+
+    def at_the_terminal():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+
+    options = PIPES | {"stdin": terminal, "start_new_session": True, "preexec_fn": at_the_terminal}
+    with (
+        open(keyboard, "wb", 0) as keys,
+        open(terminal),
+        subprocess.Popen(command(code), env=env, **options) as running,
+    ):
+        running.stdout.readline()
+        keys.write(b"\x03")
+
+        assert running.communicate(timeout=60)[0] == "False\n"

@@ -44,8 +44,8 @@ class Wire:
         return found[:limit]
 
     async def poll(self, path: str, seconds: int) -> Any:
-        """A long poll. It tries for longer than other calls, so that a waiting agent outlasts a restart of the desk."""
-        patient = replace(self, timeout=self.timeout + seconds, retries=self.retries * 2)
+        """A long poll. A long one also tries for longer, so that a waiting agent outlasts a restart of the desk."""
+        patient = replace(self, timeout=self.timeout + seconds, retries=self.retries * (1 + min(seconds // 10, 2)))
         return await patient.get(path, wait=seconds)
 
     async def post(
