@@ -8,6 +8,7 @@ pytest_plugins = [
     "tests.support.browser",
     "tests.support.desk",
     "tests.support.hosted",
+    "tests.support.routes",
     "tests.support.services",
     "tests.support.server",
     "tests.support.shop",
