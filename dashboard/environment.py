@@ -45,7 +45,15 @@ def data_dir() -> Path:
     return folder
 
 
-def kept_secret(path: Path) -> str:
+def secret_key(folder: Path) -> str:
+    secret = text("SECRET_KEY") or _kept_secret(folder / "secret.key")
+    if len(secret) < 50:
+        source = "SESSIONDESK_SECRET_KEY" if text("SECRET_KEY") else folder / "secret.key"
+        raise ImproperlyConfigured(f"{source} must hold at least 50 characters. `openssl rand -hex 32` makes 64.")
+    return secret
+
+
+def _kept_secret(path: Path) -> str:
     if not path.exists():
         # Linked into place whole, so that processes starting together agree on one secret.
         with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
@@ -65,16 +73,19 @@ def environment_name() -> str:
 
 def public_address() -> Address:
     try:
-        return Address.parse(env.str("PUBLIC_URL", "") or "http://127.0.0.1:8000")
+        address = Address.parse(env.str("PUBLIC_URL", "") or "http://127.0.0.1:8000")
     except AddressError as error:
         raise ImproperlyConfigured(f"SESSIONDESK_PUBLIC_URL: {error}") from None
+    if address.path != "/":
+        raise ImproperlyConfigured("SESSIONDESK_PUBLIC_URL cannot have a path. Give the desk a host name of its own.")
+    return address
 
 
 def database(folder: Path) -> dict[str, Any]:
     config: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(folder / "desk.sqlite3")}
-    if url := env.str("DATABASE_URL", "").strip():
-        config = env.db_url_config(url)
-    match config.get("ENGINE"):
+    if url := text("DATABASE_URL"):
+        config = _database_at(url)
+    match config["ENGINE"]:
         case "django.db.backends.sqlite3":
             pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=FAST"
             config["OPTIONS"] = {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": pragmas}
@@ -82,6 +93,14 @@ def database(folder: Path) -> dict[str, Any]:
             # Planning whoami's joins takes several times longer than running them, so statements are prepared.
             prepared = {"server_side_binding": True, "prepare_threshold": 5}
             config["OPTIONS"] = {"connect_timeout": 5, **prepared, **config.get("OPTIONS", {})}
-        case _:
-            raise ImproperlyConfigured("SESSIONDESK_DATABASE_URL must start with postgres:// or sqlite://.")
     return config | {"CONN_MAX_AGE": None}
+
+
+def _database_at(url: str) -> dict[str, Any]:
+    """The library's own complaints would quote the password."""
+    if not url.startswith(("postgres://", "postgresql://", "sqlite://")):
+        raise ImproperlyConfigured("SESSIONDESK_DATABASE_URL must start with postgres:// or sqlite://.")
+    try:
+        return env.db_url_config(url)
+    except ValueError:
+        raise ImproperlyConfigured("SESSIONDESK_DATABASE_URL cannot be read. Percent-encode its password.") from None

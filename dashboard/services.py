@@ -1,5 +1,7 @@
 """Settings for the outside services that a larger installation adds: Redis, mail and single sign-on."""
 
+import re
+from email.utils import parseaddr
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
@@ -29,6 +31,13 @@ def mail_settings() -> dict[str, Any]:
         "EMAIL_USE_SSL": url.scheme in ("smtps", "smtp+ssl"),
         "EMAIL_TIMEOUT": 15,
     }
+
+
+def mail_sender(host: str) -> str:
+    sender = text("EMAIL_FROM") or f"Session Desk <desk@{host}>"
+    if not re.fullmatch(r"[^@\s]+@[^@\s]+", parseaddr(sender)[1]):
+        raise ImproperlyConfigured("SESSIONDESK_EMAIL_FROM must be an address, or a name and an <address>.")
+    return sender
 
 
 def webhook_networks() -> list[IPv4Network | IPv6Network]:

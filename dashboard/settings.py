@@ -5,12 +5,12 @@ from dashboard.environment import (
     data_dir,
     database,
     environment_name,
-    kept_secret,
     number,
     public_address,
+    secret_key,
     text,
 )
-from dashboard.services import mail_settings, redis_url, single_sign_on, webhook_networks
+from dashboard.services import mail_sender, mail_settings, redis_url, single_sign_on, webhook_networks
 
 BASE_DIR = Path(__file__).resolve().parent.parent
 
@@ -21,7 +21,7 @@ _public = public_address()
 PUBLIC_URL = _public.origin
 
 DEBUG = False
-SECRET_KEY = text("SECRET_KEY") or kept_secret(DATA_DIR / "secret.key")
+SECRET_KEY = secret_key(DATA_DIR)
 ALLOWED_HOSTS = [_public.host, "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 if _https := _public.scheme == "https":
@@ -134,7 +134,7 @@ if SINGLE_SIGN_ON := single_sign_on():
     SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [SINGLE_SIGN_ON]}}
 
 globals().update(mail_settings())
-DEFAULT_FROM_EMAIL = text("EMAIL_FROM") or f"Session Desk <desk@{_public.host if _public.is_named else 'localhost'}>"
+DEFAULT_FROM_EMAIL = mail_sender(_public.host if _public.is_named else "localhost")
 WEBHOOK_NETWORKS = webhook_networks()
 
 WRITES_PER_MINUTE = number("WRITES_PER_MINUTE", 12_000)

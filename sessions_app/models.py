@@ -10,4 +10,5 @@ from sessions_app.notifications import models as notifications  # noqa: F401
 from sessions_app.recovery import models as recovery  # noqa: F401
 from sessions_app.sessions import models as sessions  # noqa: F401
 from sessions_app.tenants import models as tenants  # noqa: F401
+from sessions_app.tenants import secret  # noqa: F401
 from sessions_app.tenants.logins import models as logins  # noqa: F401

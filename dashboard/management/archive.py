@@ -18,9 +18,9 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 from sessions_app.core.inserts import insert
-from sessions_app.core.keys import fingerprint
 from sessions_app.core.transactions import writing
 from sessions_app.tenants.models import User
+from sessions_app.tenants.secret import SecretMark, secret_has_changed, secret_mark
 
 MANIFEST = "manifest.json"
 CHUNK = 2000
@@ -36,8 +36,10 @@ def write_archive(archive: ZipFile) -> int:
         applied = sorted(key for key in loader.applied_migrations if key in loader.graph.nodes)
         if not applied:
             raise CommandError("There is no desk here to back up. Check SESSIONDESK_DATA_DIR and _DATABASE_URL.")
+        if SecretMark._meta.db_table in connection.introspection.table_names() and secret_has_changed():
+            raise CommandError("This database was set up under another secret. Back it up with that one.")
         counts = {model._meta.db_table: _write_table(archive, model) for model in _models(loader, applied)}
-    archive.writestr(MANIFEST, orjson.dumps({"migrations": applied, "secret": _secret_mark(), "rows": counts}))
+    archive.writestr(MANIFEST, orjson.dumps({"migrations": applied, "secret": secret_mark(), "rows": counts}))
     return sum(counts.values())
 
 
@@ -61,7 +63,7 @@ def _require_restorable(loader: MigrationLoader, applied: Migrations, secret: st
     if unknown := [key for key in applied if key not in loader.graph.nodes]:
         cause = "with SESSIONDESK_OIDC_URL set" if unknown[0][0] == "socialaccount" else "by a newer version"
         raise CommandError(f"This backup was made {cause}, and needs the same here.")
-    if secret != _secret_mark():
+    if secret != secret_mark():
         raise CommandError(
             "This backup was made under another secret. Copy that desk's secret.key into SESSIONDESK_DATA_DIR, "
             "or set SESSIONDESK_SECRET_KEY."
@@ -102,10 +104,6 @@ def _snapshot() -> Iterator[None]:
             yield
         finally:
             cursor.execute("ROLLBACK")
-
-
-def _secret_mark() -> str:
-    return fingerprint("backup", tenant_id=None)
 
 
 def _base64(data: bytes) -> str:

@@ -8,6 +8,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 
 from sessions_app.core.errors import Refusal
+from sessions_app.tenants.secret import require_same_secret
 
 
 class DeskCommand(BaseCommand):
@@ -31,6 +32,7 @@ def migrate() -> None:
     with _turn_to_migrate():
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
         call_command("createcachetable", verbosity=0)
+        require_same_secret()
 
 
 @contextmanager

@@ -41,7 +41,8 @@ def _commands_in(folder: Path) -> dict[str, Path]:
 
 
 def _usage(commands: dict[str, Path]) -> str:
-    rows = [f"  {name:<14}{_summary(path)}" for name, path in sorted(commands.items())]
+    width = max(map(len, commands)) + 2
+    rows = [f"  {name:<{width}}{_summary(path)}" for name, path in sorted(commands.items())]
     return "\n".join(["usage: sessiondesk COMMAND [--help]", "", *rows])
 
 

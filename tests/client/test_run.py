@@ -4,6 +4,7 @@ import fcntl
 import json
 import pty
 import signal
+import socket
 import subprocess
 import sys
 import termios
@@ -12,7 +13,6 @@ from functools import partial
 import pytest
 
 from tests.support.server import SESSIONDESK
-from tests.support.tools import free_port
 
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
 
@@ -79,9 +79,11 @@ def test_a_command_that_cannot_start_leaves_no_session(command, env, ended, tmp_
 
 
 def test_without_the_desk_the_command_does_not_run(command, env):
-    options = ["--url", f"http://127.0.0.1:{free_port()}"]
+    with socket.socket() as deaf:  # Ours, so that nobody else can be listening there.
+        deaf.bind(("127.0.0.1", 0))
+        options = ["--url", f"http://127.0.0.1:{deaf.getsockname()[1]}"]
 
-    done = subprocess.run(command("print('ran')", *options), env=env, capture_output=True, text=True)
+        done = subprocess.run(command("print('ran')", *options), env=env, capture_output=True, text=True)
 
     assert (done.returncode, done.stdout) == (125, "")
     assert done.stderr.startswith("sessiondesk: Cannot reach the desk")

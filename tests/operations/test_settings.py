@@ -1,6 +1,4 @@
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import httpx
@@ -8,7 +6,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from dashboard import services
-from dashboard.environment import choice, number
+from dashboard.environment import choice, database, number, public_address, secret_key
 from tests.support.server import Server, serving
 
 ROOT = Path(__file__).parents[2]
@@ -16,9 +14,7 @@ PUBLIC = "https://desk.example"
 
 
 def test_the_deployment_check_is_clean_under_https(tmp_path):
-    command = [sys.executable, ROOT / "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
-    done = subprocess.run(command, env=Server(tmp_path, public_url=PUBLIC).env, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+    assert "no issues" in Server(tmp_path, public_url=PUBLIC).run("check", "--deploy").stdout
 
 
 def test_behind_a_tls_proxy_pages_insist_on_https(tmp_path):
@@ -36,6 +32,11 @@ def test_behind_a_tls_proxy_pages_insist_on_https(tmp_path):
     [
         ("REDIS_URL", "amqp://user:hunter2@queue", services.redis_url),
         ("EMAIL_URL", "smtp://user:hunter2@mail:port", services.mail_settings),
+        ("EMAIL_FROM", "The desk", lambda: services.mail_sender("desk.example")),
+        ("DATABASE_URL", "desk:hunter2@db/desk", lambda: database(ROOT)),
+        ("DATABASE_URL", "postgres://desk:hunter2/x@db/desk", lambda: database(ROOT)),
+        ("SECRET_KEY", "hunter2", lambda: secret_key(ROOT)),
+        ("PUBLIC_URL", "https://example.com/desk/", public_address),
         ("OIDC_URL", "http://id.example", services.single_sign_on),
         ("OIDC_URL", "https://id.example", services.single_sign_on),
         ("WEBHOOK_NETWORKS", "intranet", services.webhook_networks),
