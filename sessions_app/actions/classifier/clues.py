@@ -4,7 +4,8 @@ EDIT = "change|add|remove|reset|switch|link"
 
 ONLY_LOOKS = f"route: look_up !{EDIT}"
 PAYS = "route: checkout|cart|order|booking|pay|transfer"
-SIGNS_UP = "route, label: sign_up / field: sign_up password"
+SIGNS_UP = "route, label: sign_up / field: sign_up password|nonce"
+RESENDS = "route, label: resend"
 NAMES_AN_ORDER = "field: order$|booking$|cart$|checkout$"
 
 # /account, /users/4/edit, /account/settings; not /account/wishlist.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import dropwhile
 from urllib.parse import unquote
 
 from sessiondesk.addresses import Address
@@ -50,11 +51,17 @@ def _path(path: str, query: list[tuple[str, str]]) -> Concepts:
     routes = [value for name, value in query if _ROUTING.fullmatch(name) or value.startswith("Special:")]
     texts = (segment.partition(";")[0] for segment in "/".join([unquote(path), *routes]).split("/"))
     segments = [meanings for text in texts if (meanings := read(text.removeprefix("Special:")))]
+    segments = list(dropwhile(_is_prefix, segments))
     neighbours = zip([(), *segments], segments, [*segments[1:], ()], strict=False)
     concepts = gist(meaning for trio in neighbours if not _is_title(*trio) for meaning in trio[1])
     if "look_up" not in gist(segments[-1] if segments else ()):
         concepts -= {"look_up"}  # Only the end of a path says that it reads: /list/address/4 does not.
     return concepts | {"item$"} if _ID_LAST.search(path) else concepts
+
+
+def _is_prefix(segment: Meanings) -> bool:
+    """In /rest/default/V1/carts, "default" names the shop, and makes nothing the default."""
+    return gist(segment) <= {"filler", "default"}
 
 
 def _is_title(before: Meanings, segment: Meanings, after: Meanings) -> bool:

@@ -43,8 +43,12 @@ PASSWORD = [
     ),
     # With a user name, /auth/password is a way of signing in.
     password(_WRITES, "route: password$ auth !sign_in|sign_up|verify|look_up", unless=["field: identifier$ !nonce"]),
-    # Posts and messages are pinned too.
-    password(_WRITES, "route: pin$ card|payment_method|account|settings !content|message|unknown|sign_in|verify"),
+    # Posts, messages and people are pinned too.
+    password(
+        _WRITES,
+        "route: pin$ card|payment_method|account|settings !content|message|unknown|sign_in|verify",
+        "field: pass|code|new|filler / method: put|patch|delete",
+    ),
     password(
         _("The form asks for a password twice, as one that sets a password does."),
         "form: two_passwords",
@@ -57,7 +61,7 @@ PASSWORD = [
         unless=[c.SIGNS_UP, c.PAYS, c.NOT_THE_ACCOUNTS, "route, label: sign_in|access_key", "field: other_secret"],
     ),
     password(_RESETS, c.A_PASSWORD, "route: reset / field: reset key|code"),
-    password(_RESETS, "field: identifier$", "route: reset account$ / route: password email$ !sign_in"),
+    password(_RESETS, "field: identifier$", "route: reset account$|customer$|auth$ / route: password email$ !sign_in"),
 ]
 
 # Tried last: a password beside another change to the account mostly confirms that change.

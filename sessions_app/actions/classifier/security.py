@@ -48,7 +48,12 @@ _WAYS_IN = [
         unless=[c.ONLY_LOOKS, "route: sign_up"],
     ),
     security(_RECOVERY, f"route: linked_login !sign_in|sign_up|look_up / route, label: linked_login {c.EDIT}"),
-    security(_RECOVERY, "route, label: provider link !sign_in|message / route: provider account settings !look_up"),
+    security(
+        _RECOVERY,
+        "route, label: provider link !sign_in|message / route: provider account settings !look_up",
+        unless=["field: grant"],
+    ),
+    security(_RECOVERY, "method: delete", "route: provider account"),
     security(_RECOVERY, "route, label: username$ change / field: new username$", unless=["route: sign_up"]),
 ]
 
@@ -73,20 +78,21 @@ _EMAIL_AND_PHONE = [
     security(
         _CONTACT,
         "route: email$|phone$ account|settings !notice|someone_else|sign_in|sign_up|verify|look_up|password",
-        unless=[c.PAYS, "field: message_part$|notice"],
+        unless=[c.PAYS, c.RESENDS, "field: message_part$|notice"],
     ),
     security(
         _CONTACT,
         c.AN_EMAIL_OR_PHONE,
         "route: email$|phone$|contact$ account|settings !notice|someone_else|sign_in|sign_up|look_up",
-        unless=[c.PAYS, "field: message_part$", "label: sign_in"],
+        unless=[c.PAYS, c.RESENDS, "field: message_part$", "label: sign_in"],
     ),
     security(
         _AMONG_DETAILS,
         c.AN_EMAIL_OR_PHONE,
-        f"{c.THE_ACCOUNT} / {c.OWN_SETTINGS} / route: customer$ change / field: current password$",
+        f"{c.THE_ACCOUNT} / {c.OWN_SETTINGS} / route: customer$ change / route: account switch"
+        " / field: current password$",
         unless=[
-            *(c.PAYS, c.SIGNS_UP, c.ONLY_LOOKS, c.NOT_THE_ACCOUNTS),
+            *(c.PAYS, c.SIGNS_UP, c.RESENDS, c.ONLY_LOOKS, c.NOT_THE_ACCOUNTS),
             "route, label: sign_in|message / route: notice|address|export",
         ],
     ),

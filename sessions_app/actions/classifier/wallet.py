@@ -23,7 +23,7 @@ _KEEPS = "field: default !use|unknown / label: default !use / field: keep later 
 AUTOPAY = [
     autopay(
         _("The request starts, changes or stops an automatic payment."),
-        "route, label, field: autopay",
+        "route, label, field: autopay / route, label: renewal switch|close",
         unless=[c.ONLY_LOOKS],
     ),
     autopay(
@@ -43,6 +43,7 @@ CARD = [
         unless=["route: card !account|wallet|payment|pay|customer|checkout"],
     ),
     card(_SAVES_CARD, _KEEPS, "field, autocomplete: card_detail / route: card|payment_method"),
+    card(_SAVES_CARD, "field: default source$", "route: wallet|customer|subscription"),
     card(
         _WRITES_CARDS,
         "route: kept_card / route: payment_method|card default / route: wallet$ account item$ !bill",
@@ -51,7 +52,8 @@ CARD = [
     card(
         _WRITES_CARDS,
         f"route: payment_method / label: payment_method|kept_card {c.EDIT} / route: customer source$"
-        " / route: card$ wallet|payment|customer|link / route: card$ account|settings !someone_else|unknown",
+        " / route: card$ wallet|payment|processor|customer|link / route, label: processor link"
+        " / route: card$ account|settings !someone_else|unknown",
         unless=[_FOR_ONE_ORDER, c.ONLY_LOOKS, c.NAMES_AN_ORDER, "field: amount$"],
     ),
     card(
@@ -77,13 +79,13 @@ ADDRESS = [
         _SAVES_ADDRESS,
         "field: keep|default address|kept_address|delivery !use|unknown|someone_else / field: default wallet$ !use"
         " / field, label: keep kept_address / label: default address !use",
-        unless=["route: someone_else|content"],
+        unless=[c.ONLY_LOOKS, "route: someone_else|content"],
     ),
     address(
         _SAVES_ADDRESS,
         f"{_KEEPS} / field: keep delivery|account !unknown|use",
         "field, autocomplete: address_detail|address / route: address",
-        unless=["route: someone_else|content"],
+        unless=[c.ONLY_LOOKS, "route: someone_else|content"],
     ),
     address(
         _("The request writes to the account's saved addresses."),
@@ -96,8 +98,14 @@ ADDRESS = [
         unless=[_FOR_ONE_ORDER, c.ONLY_LOOKS, c.NAMES_AN_ORDER, "route: someone_else|content|verify|email"],
     ),
     address(
+        _SAVES_ADDRESS,
+        "field: new address$|address_detail",
+        "route: account !email",
+        unless=[_FOR_ONE_ORDER, c.ONLY_LOOKS, c.NAMES_AN_ORDER, "route: someone_else|content"],
+    ),
+    address(
         _("The request saves the account's details, with a postal address among them."),
-        "field, autocomplete: address_detail|address$",
+        "field, autocomplete: address_detail|address$ / field: address delivery|wallet !use",
         f"{c.THE_ACCOUNT} / route: delivery|wallet account|settings|customer / route: customer$ change",
         unless=[_FOR_ONE_ORDER, c.ONLY_LOOKS, c.SIGNS_UP, "route: someone_else"],
     ),

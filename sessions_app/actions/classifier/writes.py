@@ -17,13 +17,22 @@ message = partial(Sign, Kind.SEND_MESSAGE)
 export = partial(Sign, Kind.EXPORT_DATA)
 
 _CHANGES_ORDER = _("The request changes or cancels an order or a booking.")
+_CHANGES_CART = _("The request changes a shopping cart.")
 _CREDENTIAL = _("The form sends a password or a one-time code to sign in.")
 _WORDS = _("The request sends words that other people will read.")
+_CART_FIELD = "field: cart add|keep|remove"
 _A_SECRET = f"{c.A_PASSWORD} / field, autocomplete: one_time / autocomplete: current password"
 
 # Signs that a GET acts. Without one it is a read, unless a site rule says otherwise.
 ACTING_READS = [
-    write(_("The link has a form token and names a change."), "field: nonce", "route: remove|close|switch|sign_out"),
+    write(
+        _("The link has a form token and names a change."),
+        "field: nonce|key$",
+        "route: remove|close|switch|sign_out !asset$ / route: default change|make"
+        " / field: remove !unknown / field: close order$|booking$",
+    ),
+    write(_CHANGES_CART, _CART_FIELD),
+    write(_CHANGES_CART, "route: cart", "field: remove"),
     export(_("The link downloads an export."), "route: export", "route: file_format$ / field: download"),
 ]
 
@@ -52,14 +61,16 @@ _MONEY = [
     ),
     booking(
         _CHANGES_ORDER,
-        "route, label: order|booking|subscription cancel / label: booking change / label: rebook"
+        "route, label: order|booking|subscription cancel / field: close order$|booking$"
+        " / label: booking change / label: rebook"
         " / route: order|booking change|remove|item$|address|seat|payment_method|contact",
         unless=[c.ONLY_LOOKS, "route: message|export|notice"],
     ),
-    booking(_CHANGES_ORDER, "route, label, field: address", c.NAMES_AN_ORDER),
+    booking(_CHANGES_ORDER, "route, label, field: address", c.NAMES_AN_ORDER, unless=["route, field: cart"]),
+    order(_("The request is part of a checkout."), "route: address|delivery", "field: cart$", unless=[c.ONLY_LOOKS]),
     order(
         _("The request creates an order or a booking."),
-        "route: order$|booking$ !content / label: booking$ / route: cart address|delivery",
+        "route: order$|booking$ !content / label: booking$ / route: cart address|delivery|email|customer$",
         unless=[c.ONLY_LOOKS, "method: delete|put|patch", "label: look_up|export|download|remove|cancel"],
     ),
 ]
@@ -70,7 +81,13 @@ _SIGNING_IN = [
     sign_in(
         _("The request signs in."),
         "route: sign_in !settings|unknown$ / route: second_factor|one_time / route: auth$ !unknown|content"
-        " / label: sign_in / field: grant",
+        " / route: auth provider / label: sign_in !switch|settings / field: grant",
+        unless=["field: message_part$|amount$"],
+    ),
+    sign_in(
+        _("The request asks for a one-time code to sign in with."),
+        "route, label: one_time / route, label: code$ send !unknown|other_card|someone_else",
+        "field: email$|phone$",
         unless=["field: message_part$|amount$"],
     ),
     sign_in(
@@ -93,7 +110,7 @@ SERIAL = [
     *_MONEY,
     export(_("The request exports data."), "route, label: export / label: download", unless=["route, label: remove"]),
     write(_("The request signs out."), "route, label: sign_out / route: auth$ remove"),
-    write(_("The request changes a shopping cart."), "route: cart"),
+    write(_CHANGES_CART, f"route: cart / {_CART_FIELD}"),
     Sign(Kind.DELETE_CONTENT, _("The request deletes something."), "method: delete / route, label: remove"),
     *_SIGNING_IN,
     message(
