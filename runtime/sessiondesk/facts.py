@@ -64,7 +64,7 @@ def _unpacked(pairs: list[Pair]) -> Iterator[Pair]:
 
 def _is_unticked(name: str, value: str) -> bool:
     """A browser leaves out an unticked "save this card". `save_card=0` means the same, so it is left out too."""
-    return value in _OFF and _OFFER_TO_KEEP.search(name) is not None
+    return value.lower() in _OFF and _OFFER_TO_KEEP.search(name) is not None
 
 
 def _graphql(pairs: list[Pair]) -> Document | None:

@@ -33,6 +33,7 @@ def facts(method="POST", url=URL, **options):
         ({"content": "Dear SECRET, 1 + 1 = 2"}, []),
         ({"content": "SECRET", "headers": FORM}, []),
         ({"json": {"saveCard": False, "saveAddress": True, "mfa": False}}, ["saveAddress", "mfa"]),
+        ({"data": {"SaveCard": "False", "amount": "0"}}, ["amount"]),
     ],
 )
 def test_names_are_kept_and_values_are_not(options, names):
