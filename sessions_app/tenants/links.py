@@ -29,8 +29,9 @@ def setup_token() -> str | None:
 
 @writing()
 def set_up(*, token: str, slug: str, name: str, email: str, password: str) -> Membership:
-    _use(token, Purpose.SETUP)
-    if User.objects.exists():
+    read_link(token, Purpose.SETUP)
+    # Each web process prints a link of its own. Using one spends them all, so that two cannot race.
+    if not _valid(Purpose.SETUP).delete()[0] or User.objects.exists():
         raise Conflict(_("The desk has been set up already. Sign in instead."))
     user = people.create_account(email=email, password=password)
     tenant = people.create_tenant(actor=_as(user), slug=slug, name=name)
@@ -115,9 +116,9 @@ def _use(token: str, purpose: Link.Purpose) -> Link:
 def _issue(
     purpose: Link.Purpose, *, tenant_id: UUID | None = None, email: str = "", role: str = "", by: UUID | None = None
 ) -> tuple[Link, str]:
-    """A new link replaces the last one for the same thing."""
+    """A new invitation or reset link replaces the last one for the same person."""
     same = {"purpose": purpose, "tenant_id": tenant_id, "email": email}
-    Link.unscoped.filter(**same).delete()
+    Link.unscoped.filter(**same).exclude(purpose=Purpose.SETUP).delete()
     token = secrets.token_urlsafe(32)
     expires_at = timezone.now() + LIFETIMES[purpose]
     link = Link.unscoped.create(**same, role=role, made_by_id=by, token_digest=digest(token), expires_at=expires_at)

@@ -50,7 +50,7 @@ def tables_in(file):
 
 
 def test_a_restored_backup_opens_and_nothing_that_was_live_works_again(old, tmp_path):
-    assert "Ended the 1 sessions" in with_its_secret(old, tmp_path).run("restore", old.file).stdout
+    assert "sessions that were live: 1." in with_its_secret(old, tmp_path).run("restore", old.file).stdout
     with serving(tmp_path, host_capacity=0) as desk:
         [session] = desk.api(old.key).get("/sessions?state=all").json()["items"]
         assert (session["state"], session["tasks"][0]["title"]) == ("ended", "订购打印纸")

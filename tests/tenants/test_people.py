@@ -7,10 +7,8 @@ from tests.support.desk import PASSWORD, join
 
 
 def test_the_setup_link_works_once_and_only_on_an_empty_desk(db):
-    old, token = links.setup_token(), links.setup_token()
+    token, another = links.setup_token(), links.setup_token()
     form = {"slug": "Acme Ltd", "name": "Acme", "email": " Admin@Example.com"}
-    with pytest.raises(NotFound):
-        links.set_up(token=old, password=PASSWORD, **form)
     with pytest.raises(Invalid):
         links.set_up(token=token, password="password", **form)
     membership = links.set_up(token=token, password=PASSWORD, **form)
@@ -20,6 +18,9 @@ def test_the_setup_link_works_once_and_only_on_an_empty_desk(db):
         "admin",
     )
     assert links.setup_token() is None
+    for spent in (token, another):
+        with pytest.raises(NotFound):
+            links.set_up(token=spent, password=PASSWORD, **form)
 
 
 def test_an_invitation_works_once(admin):

@@ -30,5 +30,5 @@ class Command(DeskCommand):
         except (BadZipFile, KeyError, ValueError, EOFError, zlib.error):
             raise CommandError(f"{file} is damaged, or is not a backup of a desk. Nothing was restored.") from None
         migrate()
-        ended = "" if moving else f" Ended the {end_what_was_live():,} sessions that were live, and every web login."
+        ended = "" if moving else f" Ended every web login, and the sessions that were live: {end_what_was_live():,}."
         self.stdout.write(f"Restored {rows:,} rows.{ended}")

@@ -1,6 +1,7 @@
 """Set up the database and serve the desk."""
 
 import asyncio
+import gc
 import socket
 from argparse import ArgumentParser
 from contextlib import ExitStack, suppress
@@ -9,6 +10,7 @@ from typing import Any
 import uvicorn
 from django.conf import settings
 from django.core.management import CommandError
+from django.db import connection
 
 from dashboard.asgi import application
 from dashboard.environment import env
@@ -56,6 +58,7 @@ class Command(DeskCommand):
             timeout_keep_alive=75,
             timeout_graceful_shutdown=10,
         )
+        _settle_memory()
         with ExitStack() as beside, suppress(KeyboardInterrupt):
             if settings.REDIS_URL:
                 beside.enter_context(wakeups(settings.REDIS_URL, application.hub.nudge))
@@ -65,7 +68,7 @@ class Command(DeskCommand):
 
     def _greet(self, *, hosting: bool) -> None:
         self.stdout.write(f"Session Desk ({settings.ENVIRONMENT}) is at {settings.PUBLIC_URL}/")
-        self.stdout.write(f"Its data is in {settings.DATA_DIR}")
+        self.stdout.write(f"Its data is in {settings.DATA_DIR if connection.vendor == 'sqlite' else 'PostgreSQL'}")
         if not hosting:
             self.stdout.write("It runs no browsers itself: that needs Chromium, and SESSIONDESK_HOST_CAPACITY above 0")
         if settings.REDIS_URL:
@@ -73,6 +76,13 @@ class Command(DeskCommand):
         if token := setup_token():
             self.stdout.write(f"Create the first admin with this one-time link: {settings.PUBLIC_URL}/setup/{token}/")
         self.stdout.flush()
+
+
+def _settle_memory() -> None:
+    """What is loaded by now stays for good, so the garbage collector need not go through it again and again."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 def _listen(bind: str, port: int) -> socket.socket:
