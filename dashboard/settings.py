@@ -121,9 +121,21 @@ ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
+_forms = "dashboard.web.core.account_forms"
+ACCOUNT_FORMS = {
+    "login": f"{_forms}.LoginForm",
+    "change_password": f"{_forms}.ChangePasswordForm",
+    "set_password": f"{_forms}.SetPasswordForm",
+    "reauthenticate": f"{_forms}.ReauthenticateForm",
+}
 
 MFA_ADAPTER = "dashboard.web.core.second_factor.Adapter"
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # Nobody signs up, so nobody can squat on an address.
+MFA_FORMS = {
+    "authenticate": f"{_forms}.AuthenticateForm",
+    "reauthenticate": f"{_forms}.ReauthenticateByCodeForm",
+    "activate_totp": f"{_forms}.ActivateTOTPForm",
+}
 MFA_RECOVERY_CODES_SHOW_ONCE = True
 MFA_TOTP_ISSUER = f"Session Desk ({_public.host})"
 MFA_TOTP_TOLERANCE = 1

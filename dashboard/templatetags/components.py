@@ -1,6 +1,6 @@
 """The pages' components. They are built in, as is `i18n`, so no template loads them."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache
 from typing import Any
 
@@ -9,9 +9,11 @@ from django.middleware.csrf import get_token
 from django.template import Context
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language
+from django.utils.timesince import timesince
+from django.utils.translation import get_language, ngettext
 
 from dashboard.web.core import marks
 from dashboard.web.core.navigation import navigation
@@ -57,6 +59,15 @@ def when(moment: datetime | None) -> str:
 @register.simple_tag
 def exact(moment: datetime | None) -> str:
     return Clock().exact(moment) if moment else ""
+
+
+@register.filter
+def span(length: timedelta) -> str:
+    seconds = int(length.total_seconds())
+    if seconds < 60:  # Django's own words start at a minute.
+        return ngettext("%d second", "%d seconds", seconds) % seconds
+    now = timezone.now()
+    return timesince(now - length, now)
 
 
 @register.simple_tag(takes_context=True)

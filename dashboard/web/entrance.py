@@ -7,16 +7,15 @@ from allauth.account.utils import perform_login
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth.password_validation import password_validators_help_texts
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
-from django.utils.functional import lazy
 from django.utils.text import slugify
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from dashboard.web.core.account_forms import PASSWORD_RULES
 from dashboard.web.core.forms import form_for, refusals_on, render_form
 from dashboard.web.core.pages import public
 from sessions_app.tenants import links
@@ -29,7 +28,7 @@ class NewPasswordForm(forms.Form):
         label=_("Choose a password"),
         strip=False,
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
-        help_text=lazy(lambda: " ".join(password_validators_help_texts()), str)(),
+        help_text=PASSWORD_RULES,
     )
 
 

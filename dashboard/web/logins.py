@@ -53,7 +53,8 @@ def end_logins(request: PageRequest, weblogin_id: UUID | None = None) -> HttpRes
         return redirect("logins")
     title, button = gettext("End all your other logins?"), gettext("End all others")
     if login:
-        title, button = gettext("End the login from %s?") % (login.address or "?"), gettext("End this login")
+        title = gettext("End the login from %s?") % login.address if login.address else gettext("End that login?")
+        button = gettext("End this login")
     effects = [gettext("Whoever is there must sign in again."), gettext("Your agents' sessions go on.")]
     return confirm(request, title=title, effects=effects, button=button, back=reverse("logins"))
 

@@ -51,7 +51,9 @@ def _bins(actor: Actor, *, count: int, hourly: bool) -> dict[str, Counter[str]]:
         bins.get(start_of(tally.pop("hour")), Counter()).update(tally)
     for counts in bins.values():
         counts["unproved"] = counts["ended"] - counts["verified"] - counts["still_valid"]
-    return {date_format(start, "H:i" if hourly else "MONTH_DAY_FORMAT"): counts for start, counts in bins.items()}
+    # Translators: a day on a plot's axis, in the notation of Django's date filter.
+    spelling = "H:i" if hourly else gettext("M j")
+    return {date_format(start, spelling): counts for start, counts in bins.items()}
 
 
 def _plots(bins: dict[str, Counter[str]]) -> list[dict[str, object]]:

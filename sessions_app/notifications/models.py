@@ -36,6 +36,10 @@ class Webhook(TenantRow):
         return unseal(self.sealed_url, purpose="webhook")
 
     @property
+    def event_labels(self) -> list[str]:
+        return [Event(event).label for event in self.events]
+
+    @property
     def secret(self) -> str:
         return unseal(self.sealed_secret, purpose="webhook")
 

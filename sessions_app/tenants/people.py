@@ -17,7 +17,7 @@ from sessions_app.core.text import required
 from sessions_app.core.transactions import writing
 from sessions_app.tenants.models import Membership, Tenant, User
 
-LIMITS = ("idle_minutes", "lifetime_minutes", "approval_minutes", "waiting_limit", "retention_days")
+LIMITS = ("idle_minutes", "lifetime_minutes", "approval_minutes", "waiting_limit")
 EVIDENCE_SETTINGS = ("retention_days", "history_days", "raw_channel", "raw_days")
 
 

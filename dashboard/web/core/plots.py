@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from django.utils.html import format_html, format_html_join
 
-BAR_SHARE = 0.7  # Of the width that each label gets.
+BAR_SHARE = 0.6  # Of the width that each label gets.
+MOST_TICKS = 8
 
 
 class Series(NamedTuple):
@@ -20,10 +21,17 @@ def bar_plot(title: str, labels: list[str], series: list[Series]) -> dict[str, o
     return {
         "title": title,
         "series": series,
-        "labels": labels,
+        "ticks": list(_ticks(labels)),
         "scale": [("0%", f"{top:,}"), ("50%", f"{top // 2:,}"), ("100%", "0")],
         "bars": format_html_join("", bar, _bars(labels, series, top)),
     }
+
+
+def _ticks(labels: list[str]) -> Iterator[tuple[str, str, bool]]:
+    """Place, label, and whether a narrow plot leaves it out. They are counted back from the newest bar."""
+    every = -(-len(labels) // MOST_TICKS)
+    for count, index in enumerate(range(len(labels) - 1, -1, -every)):
+        yield f"{(index + 0.5) * 100 / len(labels):.2f}%", labels[index], count % 2 == 1
 
 
 def _bars(labels: list[str], series: list[Series], top: int) -> Iterator[tuple[object, ...]]:
