@@ -31,7 +31,7 @@ def main():
         return f"This run {missing}."
     with database:
         env = os.environ | {"SESSIONDESK_TEST_DATABASE_URL": database.url}
-        plugins = ["-p", "tests.support.services", "-p", "tests.with_services"]
+        plugins = ["-p", "tests.support", "-p", "tests.with_services"]
         return subprocess.call([sys.executable, "-m", "pytest", *plugins, *sys.argv[1:]], env=env)
 
 

@@ -56,7 +56,8 @@ CAUSES = {
 }
 GAPS = {
     "no_records": gettext_noop(
-        "No usable record. Each call needs an object with the key, op and hit_msg_ids. Map other names to these."
+        "No usable record. Each call needs a JSON object or Python dict with the key, op and hit_msg_ids. Map other "
+        "names to these, and unpack a compressed log first."
     ),
     "no_part": gettext_noop("No record has %(field)s. Start logging it, map its name, or say that the store has none."),
     "no_reads": gettext_noop("There are no reads. Start logging them, with %(field)s."),
