@@ -1,0 +1,1 @@
+"""Requests from real applications, and the classifier's score on them."""

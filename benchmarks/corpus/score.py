@@ -1,0 +1,44 @@
+"""Scores the classifier on the model-labelled requests in tests/actions/corpus/."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from sessions_app.actions.classifier import Facts, classify
+from sessions_app.actions.kinds import Kind, Tier, tier_of
+
+CORPUS = Path(__file__).parents[2] / "tests" / "actions" / "corpus"
+# Nothing in the classifier may be changed to suit these. To learn from one, first capture another in its place.
+HELD_OUT = ("pretix",)
+
+
+@dataclass(frozen=True)
+class Result:
+    application: str
+    facts: Facts
+    labelled: Kind
+    classified: Kind
+
+    @property
+    def tiers(self) -> tuple[Tier, Tier]:
+        return tier_of(self.labelled), tier_of(self.classified)
+
+
+def results() -> list[Result]:
+    files = sorted(CORPUS.glob("*.jsonl"))
+    return [_result(file.stem, line) for file in files for line in file.read_text(encoding="utf-8").splitlines()]
+
+
+def confusion_table(scored: list[Result]) -> str:
+    counts = Counter(result.tiers for result in scored)
+    rows = [[f"Labelled `{labelled}`", *(str(counts[labelled, found]) for found in Tier)] for labelled in Tier]
+    lines = [["", *(f"As `{tier}`" for tier in Tier)], ["---", *["--:"] * len(Tier)], *rows]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def _result(application: str, line: str) -> Result:
+    row = json.loads(line)
+    names = tuple(row.get("fields", ())), tuple(row.get("autocomplete", ()))
+    facts = Facts("https://site.example" + row["url"], row["method"], *names, row.get("label", ""))
+    return Result(application, facts, Kind(row["kind"]), classify(facts).kind)
