@@ -92,7 +92,9 @@ def database(folder: Path) -> dict[str, Any]:
         case "django.db.backends.postgresql":
             # Planning whoami's joins takes several times longer than running them, so statements are prepared.
             prepared = {"server_side_binding": True, "prepare_threshold": 5}
-            config["OPTIONS"] = {"connect_timeout": 5, **prepared, **config.get("OPTIONS", {})}
+            # The planner's defaults assume spinning disks and long reports; here, queries fetch a page by an index.
+            planner = {"options": "-c random_page_cost=1.1 -c jit=off"}
+            config["OPTIONS"] = {"connect_timeout": 5, **prepared, **planner, **config.get("OPTIONS", {})}
     return config | {"CONN_MAX_AGE": None}
 
 

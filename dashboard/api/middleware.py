@@ -12,7 +12,7 @@ FOR_MACHINES = (PREFIX, "/healthz", "/metrics")
 
 View = Callable[[HttpRequest], HttpResponseBase]
 
-_resolve = lru_cache(maxsize=256)(resolve)
+resolved = lru_cache(maxsize=256)(resolve)
 
 
 def straight_to_api(get_response: View) -> View:
@@ -31,7 +31,7 @@ def straight_to_api(get_response: View) -> View:
 
 def _answer(request: HttpRequest) -> HttpResponseBase:
     try:
-        match = request.resolver_match = _resolve(request.path_info)
+        match = request.resolver_match = resolved(request.path_info)
     except Resolver404:
         return problem(404, "not_found", "There is no such endpoint. /api/v1/docs lists them.")
     response: HttpResponseBase = match.func(request, **match.kwargs)

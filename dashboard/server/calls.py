@@ -1,4 +1,4 @@
-"""Serves API calls: the body is read on the event loop, and the view runs in one trip to a worker thread.
+"""Serves calls whose reply is sent in one piece: the body is read on the event loop, and the view runs in one trip to a worker thread.
 
 A long poll waits here, between trips, where it costs neither a thread nor a database connection.
 """
@@ -6,9 +6,9 @@ A long poll waits here, between trips, where it costs neither a thread nor a dat
 import asyncio
 import io
 import time
-from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from a2wsgi.wsgi import build_environ
@@ -21,6 +21,7 @@ from uvicorn._types import ASGIReceiveCallable, ASGISendCallable, HTTPScope
 from dashboard.api.problems import problem
 from dashboard.api.replies import Hold
 from dashboard.server.hub import Hub
+from dashboard.server.workers import Workers
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,14 +33,16 @@ class Answer:
 
     @classmethod
     def of(cls, response: HttpResponse) -> "Answer":
-        body = response.content
+        body = response.getvalue()
         headers = [(name.encode("latin1"), value.encode("latin1")) for name, value in response.items()]
-        headers.append((b"content-length", b"%d" % len(body)))
+        headers += [(b"set-cookie", cookie.OutputString().encode("latin1")) for cookie in response.cookies.values()]
+        if "Content-Length" not in response and response.status_code != 304:
+            headers.append((b"content-length", b"%d" % len(body)))
         return cls(response.status_code, headers, body, getattr(response, "held", None))
 
 
 class Calls:
-    def __init__(self, django: WSGIHandler, workers: Executor, hub: Hub) -> None:
+    def __init__(self, django: WSGIHandler, workers: Workers, hub: Hub) -> None:
         self.django, self.workers, self.hub = django, workers, hub
 
     async def __call__(self, scope: HTTPScope, receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:
@@ -59,14 +62,14 @@ class Calls:
         await send({"type": "http.response.body", "body": answer.body})
 
     async def _answer(self, scope: HTTPScope, body: bytes, receive: ASGIReceiveCallable) -> Answer:
-        run = asyncio.get_running_loop().run_in_executor
+        view = partial(self._run_view, scope, body)
         began = read_at = time.monotonic()
-        first = answer = await run(self.workers, self._run_view, scope, body)
+        first = answer = await self.workers.run(view)
         while answer.held and answer.body == first.body and not self.hub.closed:
             if not await self._worth_another_look(answer.held, began, read_at, receive):
                 break
             read_at = time.monotonic()
-            answer = await run(self.workers, self._run_view, scope, body)
+            answer = await self.workers.run(view)
         return answer
 
     async def _worth_another_look(self, held: Hold, began: float, read_at: float, receive: Any) -> bool:

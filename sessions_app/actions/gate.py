@@ -15,9 +15,9 @@ from sessions_app.audit.trail import record
 from sessions_app.core.errors import Invalid, TooMany
 from sessions_app.core.ids import new_id
 from sessions_app.core.inserts import insert
-from sessions_app.core.transactions import writing
+from sessions_app.core.transactions import one_write, writing
 from sessions_app.evidence.windows import require_own_window
-from sessions_app.sessions.holders import Holder, locked, touch
+from sessions_app.sessions.holders import Holder, locked, moves_expiry, touch
 from sessions_app.sessions.sites import redact
 from sessions_app.tenants.models import Tenant
 
@@ -36,6 +36,10 @@ def ask_gate(holder: Holder, ask: Ask) -> Action:
         "window": ask.window,
         "site_tenant": holder.site_tenant,
     }
+    if decision.tier == Tier.PARALLEL and not (decision.lowered or moves_expiry(holder, now)):
+        row |= _allow(holder, ask, decision, now)
+        with one_write():  # Most of the gate's work: a read in a burst, whose row is all that there is to store.
+            return _store(row, holder)
     with writing():
         if holder.returns and decision.tier == Tier.SERIAL and (earlier := take_up(holder, ask, decision.kind)):
             return earlier

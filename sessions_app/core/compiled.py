@@ -7,7 +7,7 @@ rule in the ORM, where every other caller shares it, and pays for the building o
 from collections import namedtuple
 from collections.abc import Callable
 from dataclasses import replace
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, ParamSpec
 
 from django.db import connections
@@ -26,6 +26,7 @@ class Slot(Expression):
     def __init__(self, name: str, example: object, attribute: str = "") -> None:
         super().__init__(output_field=Value(example).output_field)
         self.name, self.attribute = name, attribute
+        self.label = f"{name}.{attribute}"
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
         return "%s", (self,)
@@ -41,21 +42,24 @@ class Statement:
     def __init__(self, query: Any) -> None:
         self.compiler = query.get_compiler("default")
         sql, params = self.compiler.as_sql()
-        self.slots = [each for each in params if isinstance(each, Slot)]
+        self.labels = [each.label for each in params if isinstance(each, Slot)]
+        self.slots = {each.label: each for each in params if isinstance(each, Slot)}
         # Constants go into the text, so that one plan can be kept and still use a partial index.
         quote = self.compiler.connection.schema_editor().quote_value
         marks = ("%s" if isinstance(each, Slot) else quote(each).replace("%", "%%") for each in params)
         self.sql = sql.replace("%%", "%%%%") % tuple(marks)
 
     def bind(self, arguments: dict[str, Any], database: Any) -> list[Any]:
-        return [each.fill(arguments, database) for each in self.slots]
+        filled = {label: slot.fill(arguments, database) for label, slot in self.slots.items()}
+        return [filled[label] for label in self.labels]
 
 
 class Select(Statement):
     def __init__(self, rows: Any) -> None:
         super().__init__(rows.query)
         columns = self.compiler.select[: self.compiler.col_count]
-        self.row: Any = namedtuple("Row", [name for _, _, name in columns])  # type: ignore[misc]
+        row: Any = namedtuple("Row", [name for _, _, name in columns])  # type: ignore[misc]
+        self.new_row = partial(tuple.__new__, row)
         self.converters = self.compiler.get_converters([column for column, _, _ in columns])
 
     def run(self, arguments: dict[str, Any]) -> list[Any]:
@@ -63,7 +67,18 @@ class Select(Statement):
         with database.cursor() as cursor:
             cursor.execute(self.sql, self.bind(arguments, database))
             rows = cursor.fetchall()
-        return list(map(self.row._make, self.compiler.apply_converters(rows, self.converters)))
+        if rows and self.converters:
+            columns = list(zip(*rows, strict=True))
+            for at, (converters, expression) in self.converters.items():
+                columns[at] = _converted(columns[at], converters, expression, database)
+            rows = zip(*columns, strict=True)
+        return list(map(self.new_row, rows))
+
+
+def _converted(values: Any, converters: list[Any], expression: Any, database: Any) -> Any:
+    for convert in converters:
+        values = [convert(value, expression, database) for value in values]
+    return values
 
 
 class Update(Statement):

@@ -1,7 +1,12 @@
 import secrets
 import time
+from collections.abc import Iterable
 from datetime import datetime
 from uuid import UUID
+
+import orjson
+from django.db import connections
+from django.db.models.expressions import RawSQL
 
 
 def new_id() -> UUID:
@@ -14,3 +19,11 @@ def new_id() -> UUID:
 def first_id_at(moment: datetime) -> UUID:
     """Every id made since then is above this one."""
     return UUID(int=max(0, int(moment.timestamp() * 1000)) << 80)
+
+
+def id_set(ids: Iterable[UUID]) -> RawSQL:
+    """For `__in`: any number of ids as one parameter, where a list would be slow to build and has a limit."""
+    spelled = [each.hex for each in ids]
+    if connections["default"].vendor == "sqlite":
+        return RawSQL("SELECT value FROM json_each(%s)", [orjson.dumps(spelled).decode()])
+    return RawSQL("SELECT unnest(%s::uuid[])", [f"{{{','.join(spelled)}}}"])

@@ -31,8 +31,9 @@ class _Plan:
 
         columns = [database.ops.quote_name(field.column) for field in (*self.given, *self.computed, *constant)]
         marks = ", ".join(["%s"] * len(columns))
-        self.sql = f"INSERT INTO {database.ops.quote_name(meta.db_table)} ({', '.join(columns)}) VALUES ({marks})"
-        self.sql += " ON CONFLICT DO NOTHING" if skip_duplicates else ""
+        target = f"{database.ops.quote_name(meta.db_table)} ({', '.join(columns)})"
+        self.sql = f"INSERT INTO {target} VALUES ({marks}){' ON CONFLICT DO NOTHING' if skip_duplicates else ''}"
+        self.copy = f"COPY {target} FROM STDIN" if database.vendor == "postgresql" and not skip_duplicates else ""
 
     def run(self, rows: list[dict[str, Any]]) -> int:
         database = connections["default"]
@@ -42,6 +43,10 @@ class _Plan:
         with database.cursor() as cursor:
             if len(values) == 1:
                 cursor.execute(self.sql, values[0])
+            elif self.copy:
+                with database.wrap_database_errors, cursor.copy(self.copy) as copy:
+                    for row in values:
+                        copy.write_row(row)
             else:
                 cursor.executemany(self.sql, values)
             return int(cursor.rowcount)

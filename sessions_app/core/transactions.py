@@ -1,7 +1,7 @@
 import fcntl
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 from typing import TextIO
 
@@ -14,13 +14,14 @@ _turn = threading.Lock()
 @contextmanager
 def writing() -> Iterator[None]:
     """One transaction, as a block or as a decorator. Make no network call inside it."""
+    with one_write(), transaction.atomic():
+        yield
+
+
+def one_write() -> AbstractContextManager[None]:
+    """For a single statement, which is a transaction by itself and so can save the two trips that frame one."""
     database = connections["default"]
-    if database.vendor != "sqlite" or database.in_atomic_block:
-        with transaction.atomic():
-            yield
-    else:
-        with _sqlite_turn(), transaction.atomic():
-            yield
+    return _sqlite_turn() if database.vendor == "sqlite" and not database.in_atomic_block else nullcontext()
 
 
 @contextmanager

@@ -15,13 +15,12 @@ from sessions_app.core.actors import Actor
 from sessions_app.core.batches import in_batches
 from sessions_app.core.changes import announce
 from sessions_app.core.errors import Conflict, Forbidden
+from sessions_app.core.ids import id_set
 from sessions_app.core.transactions import writing
 from sessions_app.notes.store import forget_session_notes
 from sessions_app.sessions.models import EndReason, Lease, Session, Verdict
 from sessions_app.sessions.verdicts import FOLLOW_UPS, set_verdict
 from sessions_app.tenants.people import lock_people
-
-CHUNK = 5_000  # Within every database's limit on parameters.
 
 
 @writing()
@@ -81,18 +80,19 @@ def report_proof(*, actor: Actor, session_id: UUID, verdict: Verdict, detail: st
 def _end(sessions: QuerySet[Session], actor: Actor, reason: EndReason, now: datetime, *, ended_at: Any) -> int:
     lock_people(sessions.values_list("owner_id", flat=True))
     rows: list[Any] = list(sessions.order_by().values_list("id", "tenant_id", "owner_id", "host_id", named=True))
-    for start in range(0, len(rows), CHUNK):
-        ids = [row.id for row in rows[start : start + CHUNK]]
-        Session.unscoped.filter(pk__in=ids, ended_at=None).update(
-            ended_at=ended_at,
-            end_reason=reason,
-            ended_by=actor.label,
-            verdict=Verdict.PENDING,
-            checks=Case(When(host__isnull=False, then=Value(1)), default=Value(0)),
-            next_check_at=now + FOLLOW_UPS[0],
-        )
-        orphan(Action.unscoped.filter(session__in=ids), actor=actor)
-        forget_session_notes(ids)
+    if not rows:
+        return 0
+    ids = id_set(row.id for row in rows)
+    Session.unscoped.filter(pk__in=ids, ended_at=None).update(
+        ended_at=ended_at,
+        end_reason=reason,
+        ended_by=actor.label,
+        verdict=Verdict.PENDING,
+        checks=Case(When(host__isnull=False, then=Value(1)), default=Value(0)),
+        next_check_at=now + FOLLOW_UPS[0],
+    )
+    orphan(Action.unscoped.filter(session__in=ids), actor=actor)
+    forget_session_notes(ids)
     record_each("session.ended", rows, actor=actor, reason=reason)
     announce([*(row.id for row in rows), *(row.host_id for row in rows)])
     return len(rows)

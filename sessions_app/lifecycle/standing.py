@@ -32,9 +32,12 @@ class Standing:
         return self.approvals + self.flows + self.checks
 
 
-def standings(actor: Actor, now: datetime) -> defaultdict[UUID | None, Standing]:
+Standings = defaultdict[UUID | None, Standing]
+
+
+def standings(actor: Actor, now: datetime) -> Standings:
     actor.require_person()
-    found: defaultdict[UUID | None, Standing] = defaultdict(Standing)
+    found: Standings = defaultdict(Standing)
     for row in sorted(_tallies(user_id=actor.user_id, now=now)):
         setattr(found[row.tenant_id], row.what, row.total)
         found[row.tenant_id].newest += row.newest

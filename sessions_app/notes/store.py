@@ -1,13 +1,13 @@
 """Write, search and delete notes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 from uuid import UUID
 
 from cryptography.fernet import InvalidToken
-from django.db.models import Count, Sum
+from django.db.models import Count, Expression, Sum
 from django.db.models.functions import Length
 
 from sessions_app.core.errors import Invalid, TooLarge
@@ -76,7 +76,7 @@ def delete_note(holder: Holder, note_id: UUID) -> None:
     raise not_found()
 
 
-def forget_session_notes(session_ids: Iterable[UUID]) -> None:
+def forget_session_notes(session_ids: Expression) -> None:
     Note.unscoped.filter(session__in=session_ids).delete()
 
 

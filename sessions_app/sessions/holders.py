@@ -94,9 +94,12 @@ def locked(holder: Holder) -> Holder:
 
 def touch(holder: Holder, now: datetime) -> None:
     """Count an action or a step as activity. Nothing else does."""
-    idle_until = now + timedelta(minutes=holder.idle_minutes)
-    if abs(min(idle_until, holder.ends_by) - holder.expires_at) >= EXPIRY_STEP:
-        _extend(session_id=holder.session_id, now=now, until=idle_until)
+    if moves_expiry(holder, now):
+        _extend(session_id=holder.session_id, now=now, until=now + timedelta(minutes=holder.idle_minutes))
+
+
+def moves_expiry(holder: Holder, now: datetime) -> bool:
+    return abs(min(now + timedelta(minutes=holder.idle_minutes), holder.ends_by) - holder.expires_at) >= EXPIRY_STEP
 
 
 @compiled_update

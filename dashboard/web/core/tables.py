@@ -1,7 +1,8 @@
 """django-tables2 declares a table's columns and sorting. The rows are drawn here, several times faster than by it."""
 
 from collections.abc import Callable
-from functools import cache
+from copy import copy
+from functools import cache, lru_cache
 from html import escape
 from operator import attrgetter
 from typing import Any, ClassVar
@@ -24,6 +25,10 @@ class Column(tables.Column):  # type: ignore[misc]
     def __init__(self, label: object = "", *, order_by: str = "", style: str = "", heads_row: bool = False) -> None:
         super().__init__(verbose_name=label, orderable=bool(order_by), order_by=order_by or None)
         self.style, self.tag = style, "th" if heads_row else "td"
+
+    def __deepcopy__(self, memo: object) -> "Column":
+        """Each table copies its columns, and changes no more of them than their own attributes."""
+        return copy(self)
 
 
 class Table(tables.Table):  # type: ignore[misc]
@@ -80,7 +85,7 @@ class Table(tables.Table):  # type: ignore[misc]
         rows = []
         for record in self.shown:
             drawn = "".join([start + _safe(cell(record)) + end for start, end, cell in cells])
-            rows.append(f'<tr id="row-{record.id}">{drawn}</tr>')
+            rows.append(f'<tr id="row-{id_text(record.id)}">{drawn}</tr>')
         return self._joined(rows)
 
     def _cell(self, name: str) -> Callable[[Any], object]:
@@ -89,6 +94,10 @@ class Table(tables.Table):  # type: ignore[misc]
     @staticmethod
     def _joined(markup: Any) -> SafeString:
         return SafeString("\n".join(markup))
+
+
+# A row names its id several times, and spelling a UUID is slow.
+id_text = lru_cache(maxsize=256)(str)
 
 
 @cache

@@ -11,24 +11,36 @@ from django.utils import timezone
 
 from dashboard.web.core.pages import PageRequest, page
 from dashboard.web.core.paging import CURSORS, PAGE_SIZE, Page, capped_count, page_of
-from dashboard.web.sessions.rows import PAUSED, list_rows, page_of_sessions
+from dashboard.web.sessions.rows import list_rows, page_of_sessions
 from dashboard.web.sessions.tables import LiveTable
 from sessions_app.actions.kinds import Kind
 from sessions_app.actions.models import Action, Request
 from sessions_app.core.actors import Actor
 from sessions_app.core.compiled import compiled
-from sessions_app.lifecycle.standing import NEEDS_CHECKING, Standing, standings
+from sessions_app.lifecycle.standing import NEEDS_CHECKING, Standing, Standings, standings
+from sessions_app.sessions.listing import AGENT_PAUSED_AT
 from sessions_app.sessions.models import Alert, Lease, Mode, Session
 from sessions_app.tenants.logins.people import memberships_of
 from sessions_app.tenants.models import Agent
 
 SHOWN = 5  # Of each kind of thing that waits; its own page has the rest.
 ASKED_FOR = dict(Kind.choices) | dict(Request.choices)
+LIVE_FIELDS = (
+    *("id", "origin", "site_tenant", "read", "title", "agent_name", "identity_name"),
+    *("expires_at", "ended_at", "live", "paused", "hosted", "mode", "verdict"),
+)
 
 
 def _version(request: PageRequest) -> object:
     actor, now = request.actor, timezone.now()
-    return _marks(actor=actor, now=now), None if actor.is_agent else standings(actor, now)
+    return [*map(tuple, _marks(actor=actor, now=now))], None if actor.is_agent else _standings(request)
+
+
+def _standings(request: PageRequest) -> Standings:
+    """Read once, for the version and for the page."""
+    if "standings" not in vars(request):
+        vars(request)["standings"] = standings(request.actor, timezone.now())
+    return vars(request)["standings"]
 
 
 @page(agents=True, version=_version)
@@ -39,13 +51,12 @@ def home(request: PageRequest) -> HttpResponse:
     if actor.is_agent:
         facts["live"] = capped_count(_live(actor, now))
     else:
-        facts |= _for_a_person(actor, now)
+        facts |= _for_a_person(actor, now, _standings(request))
         facts["has_agent"] = bool(rows) or Agent.owned_by(actor).filter(revoked_at=None).exists()
     return render(request, "sessions/home.html", facts)
 
 
-def _for_a_person(actor: Actor, now: datetime) -> dict[str, Any]:
-    elsewhere = standings(actor, now)
+def _for_a_person(actor: Actor, now: datetime, elsewhere: Standings) -> dict[str, Any]:
     here = elsewhere.pop(actor.tenant_id, Standing())
     others = memberships_of(actor.user_id) if elsewhere else []
     return {
@@ -81,7 +92,7 @@ def _live_page(request: PageRequest, now: datetime) -> Page:
 
 @compiled
 def _newest(*, actor: Actor, now: datetime) -> QuerySet[Any, Any]:
-    return list_rows(_live(actor, now), now).order_by("-id")[: PAGE_SIZE + 1]
+    return list_rows(_live(actor, now), now).values(*LIVE_FIELDS).order_by("-id")[: PAGE_SIZE + 1]
 
 
 @compiled
@@ -92,7 +103,7 @@ def _marks(*, actor: Actor, now: datetime) -> QuerySet[Any, Any]:
     marks = _live(actor, now).values(
         "context",
         expiry=Cast("expires_at", CharField()),
-        paused=Cast(PAUSED, CharField()),
+        paused=Cast(AGENT_PAUSED_AT, CharField()),
         holders=Cast(Case(When(mode=Mode.SHARED, then=holders)), CharField()),
     )
     return marks.order_by("-id")[: PAGE_SIZE + 1]

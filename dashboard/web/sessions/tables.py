@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from dashboard.web.core.marks import agent_text, agent_text_hint, tag
 from dashboard.web.core.pages import PageRequest
-from dashboard.web.core.tables import Column, Table, url_pattern
+from dashboard.web.core.tables import Column, Table, id_text, url_pattern
 from sessions_app.sessions.listing import tasks_of
 from sessions_app.sessions.models import EndReason, Mode, Verdict
 
@@ -40,18 +40,19 @@ class SessionCells(Table):
         self.modes = {Mode.ISOLATED: "", Mode.SHARED: f" · {escape(str(Mode.SHARED.label))}"}
 
     @cached_property
-    def tasks(self) -> dict[Any, list[tuple[Any, str]]]:
-        return tasks_of(list(self.shown), self.actor)
+    def sharing(self) -> dict[Any, list[tuple[Any, str]]]:
+        return tasks_of([row for row in self.shown if row.mode == Mode.SHARED], self.actor)
 
     def render_site(self, record: Any) -> SafeString:
-        link = f'<a id="site-{record.id}" href="{self.page_url % record.id}">{escape(record.origin.removeprefix("https://"))}</a>'
+        key, site = id_text(record.id), escape(record.origin.removeprefix("https://"))
+        link = f'<a id="site-{key}" href="{self.page_url % key}">{site}</a>'
         if not record.site_tenant:
             return SafeString(link)
         name = escape(record.site_tenant) if record.read else agent_text(record.site_tenant, self.hint)
         return SafeString(f"{link}<small>{self.acting_as} {name}</small>")
 
     def render_task(self, record: Any) -> SafeString:
-        titles = [title for _id, title in self.tasks[record.id]]
+        titles = [title for _id, title in self.sharing[record.id]] if record.mode == Mode.SHARED else [record.title]
         if not titles and not self.actor.is_agent:  # Nobody holds this shared login, so name the task that opened it.
             titles = [record.title]
         shown = "<br>".join([agent_text(title, self.hint) for title in titles[:TITLES_SHOWN]])
@@ -73,7 +74,8 @@ class SessionCells(Table):
     def render_end(self, record: Any) -> SafeString:
         if not record.live:
             return SafeString("")
-        target = f'href="{self.end_url % record.id}" aria-describedby="site-{record.id}"'
+        key = id_text(record.id)
+        target = f'href="{self.end_url % key}" aria-describedby="site-{key}"'
         return SafeString(f'<a class="button small" {target}>{self.end_label}</a>')
 
 
