@@ -133,7 +133,7 @@ def _checked_rule(data: Mapping[str, str | None]) -> dict[str, str]:
         rule: dict[str, str] = check_recipe({"rules": [data]})["rules"][0]
         return rule | {"kind": check_rule(rule).kind.value}
     except RecipeError as error:
-        raise _invalid(error) from None
+        raise _invalid(RecipeError(str(error).replace("rules[1].", ""))) from None
     except RuleError as error:
         raise Invalid(error, field=error.key) from None
 

@@ -106,6 +106,8 @@ def test_a_rule_is_in_force_from_when_it_is_added_until_it_is_removed(admin, own
 def test_a_rule_that_could_not_work_is_refused(admin, site):
     reply = save(Tab(admin), site, "rules/new", method="DELETE", path="/x", kind="view_page")
     assert "always writes" in reply.words
+    reply = save(Tab(admin), site, "rules/new", method="POST", path=f"{SHOP}/x", kind="view_page")
+    assert "must be a path on the site" in reply.words and "rules[" not in reply.words
     assert site.recipe["rules"] == []
 
 
@@ -116,6 +118,19 @@ def test_the_tester_explains_and_offers_a_rule(admin, auditor, site):
     assert "Make this a rule" in reply.words
     assert "Make this a rule" not in Tab(auditor).post("/policy/", **trial).words
     assert Tab(admin).post("/policy/", method="GET", url="ftp://shop.example").status_code == 422
+
+
+def test_the_testers_rule_keeps_the_part_of_a_query_that_names_the_page(admin, site):
+    reply = Tab(admin).post("/policy/", method="POST", url="shop.example/index.php?do=search&token=abc")
+    assert "path=%2Findex.php%3Fdo%3Dsearch&amp;kind" in reply.html
+
+
+def test_registering_a_site_leads_back_to_the_rule_that_was_being_made(admin):
+    action, tab = admin.agent.lease().ask(url=f"{SHOP}/find"), Tab(admin)
+    form = tab.get(tab.get(f"/policy/from/{action}/").url)
+    register = unescape(re.search(r'href="([^"]+)">Register it', form.html)[1])
+    back = tab.post(register, origin=SHOP)
+    assert 'value="/find"' in back.html and "not registered" not in back.words
 
 
 def test_a_recorded_action_becomes_a_rule_whose_use_is_audited(admin, site):

@@ -2,6 +2,7 @@
 
 import re
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
 from django.http import HttpResponse
@@ -11,8 +12,11 @@ from dashboard.web.core.forms import form_for, refusals_on, render_form
 from dashboard.web.core.pages import OVERSEERS, PageRequest, page
 from dashboard.web.sites.rules import new_rule_url
 from dashboard.web.sites.shown import KIND_CHOICES, METHOD_CHOICES, rules_of, tier_tag
+from sessiondesk.addresses import Address
+from sessiondesk.bodies import form_fields
 from sessions_app.actions.asks import classify_for_tenant
 from sessions_app.actions.classifier import Facts
+from sessions_app.actions.classifier.evidence import ROUTING
 from sessions_app.actions.kinds import TIER_RULES, Tier, parse_kind
 from sessions_app.actions.models import Action, Request
 from sessions_app.core.actors import Actor
@@ -61,8 +65,16 @@ def _outcome(actor: Actor, *, method: str, url: str, names: str, button: str, ki
         "tier": tier_tag(decision.tier),
         "effect": TIER_RULES[decision.tier],
         "origin": address.origin,
-        "rule_url": site and new_rule_url(site, method=method, path=address.path, kind=decision.kind.value),
+        "rule_url": site and new_rule_url(site, method=method, path=_rule_path(address), kind=decision.kind.value),
     }
+
+
+def _rule_path(address: Address) -> str:
+    """A rule for a bare /index.php would cover the whole site. The rest of a query could hold a token."""
+    route = urlencode(
+        [(name, value) for name, value in form_fields(address.query) if ROUTING.fullmatch(name)], safe="/"
+    )
+    return f"{address.path}?{route}" if route else address.path
 
 
 def _recent(actor: Actor) -> list[tuple[Action, object, object]]:

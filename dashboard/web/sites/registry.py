@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from dashboard.web.core.forms import confirm, form_for, refusals_on, render_form
 from dashboard.web.core.pages import ADMINS, OVERSEERS, PageRequest, page
 from dashboard.web.core.paging import paginate
+from dashboard.web.core.signing_in import local_path
 from dashboard.web.sites.shown import rules_of
 from sessions_app.actions.policy import register_site, unregister_site, version_of
 from sessions_app.sessions.models import Site
@@ -45,7 +46,8 @@ def new_site(request: PageRequest) -> HttpResponse:
         with refusals_on(form):
             added = register_site(actor=request.actor, **form.cleaned_data)
             messages.success(request, gettext("%s is registered.") % added.name)
-            return redirect("site", added.pk)
+            draft = request.GET.get("next")  # Such as the rule that the admin was about to add.
+            return redirect(local_path(request, draft)) if draft else redirect("site", added.pk)
     return render_form(request, form, "sites/new.html", back=reverse("sites"))
 
 

@@ -16,7 +16,7 @@ SOURCES = frozenset({"method", "route", "label", "field", "autocomplete", "form"
 MARKS = frozenset({"post", "put", "patch", "delete", "two_passwords", "item$", "numbered"})
 
 # Applications with one entry script keep their route in the query: index.php?route=account/password.
-_ROUTING = re.compile(
+ROUTING = re.compile(
     r"_?(?:action|act|do|op|cmd|task|route|rest_route|r|controller|module|mod|ac|[acm]|method|view|page|dispatch|"
     r"handler|execution|wc-ajax|operation|operationName)",
     re.IGNORECASE,
@@ -48,7 +48,7 @@ def _operations(facts: Facts) -> tuple[str, ...]:
 
 
 def _path(path: str, query: list[tuple[str, str]]) -> Concepts:
-    routes = [value for name, value in query if _ROUTING.fullmatch(name) or value.startswith("Special:")]
+    routes = [value for name, value in query if ROUTING.fullmatch(name) or value.startswith("Special:")]
     texts = (segment.partition(";")[0] for segment in "/".join([unquote(path), *routes]).split("/"))
     segments = [meanings for text in texts if (meanings := read(text.removeprefix("Special:")))]
     segments = list(dropwhile(_is_prefix, segments))
