@@ -46,4 +46,6 @@ class Ask:
         return fingerprint(orjson.dumps([request, graphql, shown]).decode(), tenant_id=holder.tenant_id)
 
     def object_key(self, holder: Holder) -> str:
-        return fingerprint(f"{holder.identity_id}:{fold(self.object)}", tenant_id=holder.tenant_id)
+        """A site rule's name for the object comes first: two agents may call one order by different names."""
+        name = self.decide(holder).object or self.object
+        return fingerprint(f"{holder.identity_id}:{fold(name)}", tenant_id=holder.tenant_id)

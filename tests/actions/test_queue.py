@@ -1,4 +1,5 @@
-from tests.support.desk import ok, refusal
+from sessions_app.actions.policy import register_site
+from tests.support.desk import SHOP, ok, refusal
 
 
 def finish(lease, action, outcome="succeeded"):
@@ -25,6 +26,15 @@ def test_the_queue_is_per_identity_and_object_across_sites(owner, lease):
     personal, elsewhere = owner.agent.lease(identity="personal"), owner.agent.lease("https://other.example")
     ok(personal.start(owner.approve(personal.ask())))
     assert refusal(elsewhere.start(owner.approve(elsewhere.ask()))) == (409, "object_busy")
+
+
+def test_a_rule_queues_writes_that_agents_name_differently(admin, owner):
+    rule = 'rules = [{ path = "/o/{id}/*", kind = "change_booking", object = "order {id}" }]'
+    register_site(actor=admin.actor, origin=SHOP, recipe_text=rule)
+    lease = owner.agent.lease(may=["change_booking"])
+    writes = [("/o/17/move", "my delivery"), ("/o/17/stop", "#17"), ("/o/18/stop", "#17")]
+    asked = [owner.approve(lease.ask("change_booking", url=SHOP + path, object=name)) for path, name in writes]
+    assert [ok(lease.get(f"/actions/{each}"))["waits_behind"] for each in asked] == [[], asked[:1], []]
 
 
 def test_another_leases_write_is_reported_once(owner):
