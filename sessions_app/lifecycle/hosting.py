@@ -54,12 +54,14 @@ def lose_silent_hosts() -> None:
 
 
 def lose_host(host: Host) -> None:
+    """Each step names the lost process, since a new one may arrive with the same key at any moment."""
+    process = Host.objects.filter(pk=host.pk, boot=host.boot)
     # First it stops being given sessions. Its own transaction, since opening one locks the person before the hosts.
     with writing():
-        Host.objects.filter(pk=host.pk).update(seen_at=timezone.now() - LOST_AFTER)
-    lose_sessions(sessions_of(host), actor=Actor.desk())
+        process.update(seen_at=timezone.now() - LOST_AFTER)
+    lose_sessions(sessions_of(host).filter(host__in=process), actor=Actor.desk())
     with writing():
-        Host.objects.filter(pk=host.pk, seen_at__lte=timezone.now() - LOST_AFTER).update(seen_at=None)
+        process.filter(seen_at__lte=timezone.now() - LOST_AFTER).update(seen_at=None)
 
 
 @writing()

@@ -2,9 +2,9 @@
 
 import pytest
 
-from sessions_app.lifecycle.hosting import lose_silent_hosts
+from sessions_app.lifecycle.hosting import lose_host, lose_silent_hosts
 from sessions_app.sessions.hosts import issue_host_key
-from sessions_app.sessions.models import Alert
+from sessions_app.sessions.models import Alert, Host
 from tests.support.desk import SHOP, Api, ok, refusal
 from tests.support.web import Tab
 
@@ -118,6 +118,15 @@ def test_a_silent_host_loses_its_sessions_once_and_can_still_prove_them_gone(own
 
     ok(host.post(f"/host/sessions/{lease.session}/proof", verdict="verified_gone"))
     assert Alert.unscoped.get().closed_at
+
+
+def test_a_host_that_starts_again_is_not_lost_with_the_process_before_it(owner, host):
+    as_the_job_found_it = Host.objects.get()
+    ok(host.post("/host/hello", boot="cd" * 16, url="ws://First.example", capacity=2))
+    lease = owner.agent.lease(hosted=True)
+    lose_host(as_the_job_found_it)
+    ok(lease.get("/whoami"))
+    assert owner.agent.lease(hosted=True).data["cdp_url"]
 
 
 def test_a_replaced_key_stops_working(host):
