@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.hosted import over_http_and_https
 from tests.support.sites import PASSWORD
 
 pytestmark = pytest.mark.browser
@@ -14,6 +15,7 @@ def files_holding(desk, secrets):
     return [path for path in files if any(spelling in path.read_bytes() for spelling in spellings)]
 
 
+@over_http_and_https
 @pytest.mark.parametrize(
     ("application", "verdict"),
     [
@@ -22,8 +24,9 @@ def files_holding(desk, secrets):
         pytest.param("dokuwiki", "still_valid", marks=pytest.mark.interop),
     ],
 )
-def test_ending_a_hosted_session_gets_the_true_verdict_and_leaves_no_secret(hosted, request, application, verdict):
-    with request.getfixturevalue(application).watched() as site:
+def test_ending_a_hosted_session_gets_the_true_verdict_and_leaves_no_secret(hosted, request, application, verdict, tls):
+    origin = request.getfixturevalue(application)
+    with origin.watched(hosted.desk.certificate if tls else None) as site:
         hosted.desk.register(site.url, site.recipe_text)
         visit = hosted.visit(site.url, may=["sign_in"])
         site.fill_in(visit.page)
@@ -33,7 +36,7 @@ def test_ending_a_hosted_session_gets_the_true_verdict_and_leaves_no_secret(host
 
         hosted.person.end(visit.session)
         assert hosted.desk.verdict(visit.session) == verdict
-        assert site.accepts(credential) == (verdict == "still_valid")
+        assert origin.accepts(credential) == (verdict == "still_valid")
 
     alerted = f"/sessions/{visit.session}/" in hosted.person.http.get("/").text
     assert alerted == (verdict == "still_valid")

@@ -53,14 +53,23 @@ def test_a_signed_cookie_outlives_logout(signed_cookie_site, page):
 
 @pytest.mark.interop
 def test_dokuwiki_accepts_the_old_cookie_even_after_its_own_logout_link(dokuwiki, page):
-    """The control for the next test. The cookie holds the encrypted password, and logout only deletes the cookie."""
+    """The control for the next test. One cookie holds the password, encrypted with the PHP session's id.
+
+    Logout keeps that id. So the first cookie alone looks dead, and with the session's it signs straight back in.
+    """
     signed_in(dokuwiki, page)
     cookies = page.context.cookies()
     page.goto(dokuwiki.url + page.get_attribute("a[href*='do=logout']", "href"))
     assert "Logged in as" not in page.content()
-    page.context.add_cookies(cookies)
-    page.goto(f"{dokuwiki.url}/doku.php?id=start")
-    assert "Logged in as" in page.content()
+
+    def accepted(replayed):
+        page.context.clear_cookies()
+        page.context.add_cookies(replayed)
+        page.goto(f"{dokuwiki.url}/doku.php?id=start")
+        return "Logged in as" in page.content()
+
+    assert not accepted([cookie for cookie in cookies if cookie["name"] != "DokuWiki"])
+    assert accepted(cookies)
 
 
 @pytest.mark.interop

@@ -22,6 +22,7 @@ from tests.support.tls import self_signed
 from tests.support.tools import eventually, require
 
 expect.set_options(timeout=30_000)
+over_http_and_https = pytest.mark.parametrize("tls", [False, True], ids=["http", "https"])
 
 
 def trusting(certificate):

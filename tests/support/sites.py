@@ -72,19 +72,22 @@ class RealSite:
         return probe["signed_in_text"] in httpx.get(self.url + probe["path"], headers={"Cookie": cookie_header}).text
 
     @contextmanager
-    def watched(self):
+    def watched(self, tls=None):
         """The same site behind a proxy that notes its cookies, since a hosted browser shows them to nobody."""
         seen = []
 
         def forward(request):
             seen.extend(request.headers.get_all("Cookie", []))
-            url, headers = self.url + request.target, request.headers.items()
-            reply = httpx.request(request.method, url, headers=headers, content=request.body)
-            kept = {"Location": reply.headers["Location"]} if "Location" in reply.headers else {}
+            # The application speaks plain HTTP under its own address.
+            headers = [(name, text.replace(proxy.url, self.url)) for name, text in request.headers.items()]
+            headers = [header for header in headers if header[0] != "Host"]
+            reply = httpx.request(request.method, self.url + request.target, headers=headers, content=request.body)
+            location = reply.headers.get("Location", "").replace(self.url, proxy.url)
+            kept = {"Location": location} if location else {}
             cookies, kind = reply.headers.get_list("Set-Cookie"), reply.headers.get("Content-Type", "text/html")
             return Response(reply.text, reply.status_code, kept, kind.partition(";")[0], cookies)
 
-        with Server(forward) as proxy:
+        with Server(forward, tls=tls) as proxy:
             yield replace(self, url=proxy.url, cookie_headers=seen)
 
 
