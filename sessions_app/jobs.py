@@ -17,6 +17,7 @@ from sessions_app.core.transactions import writing
 from sessions_app.lifecycle.ending import expire_sessions
 from sessions_app.lifecycle.hosting import lose_silent_hosts
 from sessions_app.lifecycle.retention import forget_evidence, forget_history
+from sessions_app.lifecycle.take_overs import lapse_take_overs
 from sessions_app.lifecycle.tallies import tally_last_day, tally_last_hours, tally_last_month
 from sessions_app.lifecycle.tasks import abandon_tasks
 from sessions_app.notes.retention import forget_old_notes
@@ -44,6 +45,7 @@ class Job:
 JOBS = [
     Job(expire_sessions, timedelta(seconds=2)),
     Job(lapse_actions, timedelta(seconds=2)),
+    Job(lapse_take_overs, timedelta(seconds=2)),
     Job(send_notifications, timedelta(seconds=2)),
     Job(follow_up_endings, timedelta(seconds=5)),
     Job(tally_last_hours, timedelta(seconds=15)),

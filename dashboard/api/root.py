@@ -19,6 +19,7 @@ ROUTERS = [
     "actions",
     "hosts",
     "host_leases",
+    "take_overs",
     "steps",
     "recovery",
     "notes",

@@ -73,7 +73,8 @@ def approval(request: PageRequest, action_id: UUID) -> HttpResponse:
             _decide(request, action, **form.cleaned_data)
             return redirect("approval", action.pk)
     facts = {"action": action, "form": form, **(_question(request, action) if waiting else _receipt(request, action))}
-    template = "approvals/check.html" if waiting else "approvals/receipt.html"
+    question = "watch/request.html" if action.kind == Request.PERSON_SIGN_IN else "approvals/check.html"
+    template = question if waiting else "approvals/receipt.html"
     return render(request, template, facts, status=422 if form.errors else 200)
 
 
@@ -103,14 +104,14 @@ def _question(request: PageRequest, action: Action) -> dict[str, object]:
         "preview": preview_of(request.actor, action),
         "can_repeat": grants.can_repeat(action),
         "unfamiliar": not is_familiar(action.session.site, user_id=action.owner_id),
-        "ahead": queue.ahead_of(action, timezone.now()).select_related("task")[:10],
+        "ahead": queue.ahead_of(action, timezone.now()),
     }
 
 
 def _receipt(request: PageRequest, action: Action) -> dict[str, object]:
     queued = action.current == State.APPROVED
     return {
-        "ahead": queue.ahead_of(action, timezone.now()).select_related("task")[:10] if queued else [],
+        "ahead": queue.ahead_of(action, timezone.now()) if queued else [],
         "next": approvals.inbox(request.actor).first(),
     }
 

@@ -24,6 +24,7 @@ GROUPS = [
     "tasks.urls",
     "tenant",
     "sites.urls",
+    "watch.pages",
     "webhooks",
 ]
 

@@ -226,5 +226,9 @@ class RateLimited(Refusal, code="rate_limited"):
     """Too many calls, even after waiting as the desk asked."""
 
 
+class NotHosted(Refusal, code="not_hosted"):
+    """Only a hosted session has a browser that its person can take over."""
+
+
 class NoHost(Refusal, code="no_host"):
     """No browser host has room for the session."""

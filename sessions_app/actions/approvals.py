@@ -41,6 +41,8 @@ def approve(*, actor: Actor, action_id: UUID, repeats: int = 0) -> Action:
         if action.current == State.APPROVED or action.started_at:  # A second click.
             return action
         raise _too_late(action)
+    if action.kind == Request.PERSON_SIGN_IN:
+        raise Conflict(_("To answer this, take control of the browser and hand it back."), code="take_over")
     if needs_new_sign_in(actor, action.task):
         raise Forbidden(
             _("This task was away for a long time. Sign in again before you approve."), code="reauthenticate"

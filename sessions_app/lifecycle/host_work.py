@@ -18,7 +18,7 @@ from sessions_app.recovery.heartbeat import beat_for
 from sessions_app.sessions.alerts import raise_alert
 from sessions_app.sessions.holders import Holder, holder_of_lease
 from sessions_app.sessions.hosts import sessions_of
-from sessions_app.sessions.models import Alert, Host, Lease, Session, Verdict
+from sessions_app.sessions.models import Alert, Host, Lease, Session, TakeOver, Verdict
 
 Json = dict[str, Any]
 
@@ -76,6 +76,9 @@ def _described(sessions: list[Session], leases: list[Lease], actions: list[Actio
         parts[lease.session_id]["leases"].append({"id": lease.pk, "cdp_digest": lease.cdp_digest, "paused": paused})
     for action in actions:
         parts[action.session_id]["actions"].append({"id": action.pk, "state": action.current, "note": action.note})
+    for each in TakeOver.unscoped.filter(session__in=sessions):
+        take_over = {"id": each.pk, "window": each.window, "lease": each.lease_id, "ended": each.ended}
+        parts[each.session_id]["take_over"] = take_over
     return [_session(session) | parts[session.pk] for session in sessions]
 
 

@@ -15,7 +15,7 @@ from tests.support.routes import BODY, MARK, ROUTES, paths, undone
 from tests.support.web import Tab
 
 # These answer 404 for a session that is not hosted. The browser host's tests try them as other people.
-ONLY_HOSTED = ("/screen/", "/websockets/")
+ONLY_HOSTED = ("/screen/", "/watch/", "/websockets/")
 
 
 class Caller:

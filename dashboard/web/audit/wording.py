@@ -17,6 +17,10 @@ SESSIONS = {
     "session.site_tenant_switched": _("Site tenant switched"),
     "session.websockets_allowed": _("WebSockets allowed"),
     "session.websockets_closed": _("WebSockets closed"),
+    "session.taken_over": _("Person took control"),
+    "session.own_write": _("Person acted on the site"),
+    "session.own_write_denied": _("Person's change denied"),
+    "session.handed_back": _("Control handed back"),
     "session.ended": _("Session ended"),
     "session.verdict": _("Sign-out checked"),
     "session.alert": _("Alert raised"),
@@ -116,6 +120,7 @@ VIA: dict[str, Any] = {
 # The details whose values are our own codes.
 CODES: dict[tuple[str, str], dict[str, Any]] = {
     ("session", "reason"): dict(EndReason.choices),
+    ("session", "act"): ACTS,
     ("session", "verdict"): dict(Verdict.choices),
     ("session", "kind"): dict(Alert.Kind.choices),
     **{(subject, "kind"): ACTS for subject in ("action", "grant", "manual_flow")},

@@ -8,6 +8,7 @@ from sessiondesk.host.cdp import CdpError
 from sessiondesk.host.desk import Desk
 from sessiondesk.host.session import HostedSession
 from sessiondesk.proof import Finding, Proof
+from sessiondesk.proof.findings import NEVER_SIGNED_IN, NOT_SIGNED_IN
 
 KEPT_SECONDS = 65 * 60  # Just past the last repeat.
 NEVER_OPENED = Finding("unverifiable", "The session ended before its browser had opened.")
@@ -17,6 +18,7 @@ NEVER_OPENED = Finding("unverifiable", "The session ended before its browser had
 class Ended:
     proof: Proof | None = None
     finding: Finding | None = None
+    untried: bool = False  # Nothing that could have signed it in ever left the browser.
     checks: int = 1
     busy: bool = True
     at: float = field(default_factory=time.monotonic)
@@ -38,6 +40,7 @@ class Endings:
         key, ended = session.spec.id, self._ended[session.spec.id]
         try:
             ended.proof = await _take_credential(session)
+            ended.untried = not session.login.attempted
         finally:
             await session.close()
         if ended.proof:
@@ -72,6 +75,8 @@ class Endings:
         assert ended.proof
         try:
             ended.finding = await asyncio.to_thread(ended.proof.run)
+            if ended.untried and ended.finding == NOT_SIGNED_IN:
+                ended.finding = NEVER_SIGNED_IN
             if ended.finding.settled:
                 ended.proof = None
             await self._report(key, ended.finding)

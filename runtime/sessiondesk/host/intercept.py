@@ -9,6 +9,7 @@ from sessiondesk.facts import UnreadableRequest
 from sessiondesk.host.cdp import Json
 from sessiondesk.host.login import BLANK_PATH
 from sessiondesk.host.requests import Paused
+from sessiondesk.host.takeover.own_requests import clear_own
 from sessiondesk.host.windows import web_address
 from sessiondesk.host.writes import NotSent
 
@@ -46,7 +47,9 @@ class Interceptor:
     def _sort(self, request: Paused) -> None:
         if request.is_navigation and "User-Agent" in request.headers:
             self._session.browser.user_agent = request.headers["User-Agent"]  # A site may tie the login to it.
-        if self._passes_unasked(request):
+        if self._session.control.taken:
+            self._session.tasks.start(self._decide_own(request))
+        elif self._passes_unasked(request):
             self._cdp.post("Fetch.continueRequest", {"requestId": request.event["requestId"]})
         else:
             self._session.tasks.start(self._decide(request))
@@ -70,13 +73,25 @@ class Interceptor:
             log.exception("A write could not be checked, and was stopped.")
             self._stop(request, NotSent("The browser host could not check this request."))
         else:
+            self._session.login.attempted |= watched
             release = {"requestId": request.event["requestId"], "interceptResponse": watched}
             self._cdp.post("Fetch.continueRequest", release)
 
+    async def _decide_own(self, request: Paused) -> None:
+        try:
+            await clear_own(self._session, request)
+        except NotSent as stop:
+            self._turn_back(request, stop)
+        else:
+            self._cdp.post("Fetch.continueRequest", {"requestId": request.event["requestId"]})
+
     def _stop(self, request: Paused, stop: NotSent) -> None:
+        self._turn_back(request, stop)
+        self._session.writes.stopped(request, stop)
+
+    def _turn_back(self, request: Paused, stop: NotSent) -> None:
         # Holding a navigation would time the agent out. A 204 ends it, and leaves the filled form on the screen.
         self._fulfil(request.event, 204 if request.is_navigation else 403, "" if request.is_navigation else stop.text)
-        self._session.writes.stopped(request, stop)
 
     async def _answered(self, event: Json) -> None:
         """The result is recorded before the page sees it, so that the page's next write finds the object free."""

@@ -21,6 +21,7 @@ READ_STORAGE = "Object.fromEntries(Object.entries(localStorage))"
 class Login:
     def __init__(self, session: "HostedSession") -> None:
         self.tenant: str | None = None
+        self.attempted = False  # Something has happened that could have been a sign-in.
         self._session = session
         self._reported: str | None = None
         self._reading = asyncio.Lock()
@@ -61,6 +62,7 @@ class Login:
                 asked_at = time.monotonic()
                 self.tenant = await asyncio.to_thread(proof.site_tenant, self.site, await self.credential())
                 self._asked_at = asked_at
+                self.attempted |= bool(self.tenant)  # A link can sign in too.
                 await self._report()
 
     async def _report(self) -> None:

@@ -22,6 +22,8 @@ class Observer:
     on_navigated: Callable[[Window], None]
     on_scripted: Callable[[Window], None]
     on_gesture: Callable[[Window, Json], None]
+    on_attached: Callable[[Window, str], None]
+    on_dialog: Callable[[Window, Json | None], None]
 
     async def start(self) -> None:
         await self.cdp.send("Target.setAutoAttach", AUTO_ATTACH | {"filter": [{"type": "page"}]})
@@ -34,6 +36,7 @@ class Observer:
             window.session = window.session or session
             if target["type"] != "worker":
                 self._instrument(session)
+                self.on_attached(window, session)
         self.cdp.post("Runtime.runIfWaitingForDebugger", session=session)
 
     def detached(self, params: Json) -> None:
@@ -65,6 +68,10 @@ class Observer:
                 self.on_navigated(window)
             case "Page.navigatedWithinDocument", {"frameId": window.id, "url": url}:
                 window.url = url
+            case "Page.javascriptDialogOpening", dialog:
+                self.on_dialog(window, dialog)
+            case "Page.javascriptDialogClosed", _:
+                self.on_dialog(window, None)
             case "Runtime.executionContextCreated", {"context": {"auxData": {"frameId": window.id}} as context}:
                 self._context_created(window, context)
             case "Runtime.bindingCalled", {"name": "tellHost", "payload": payload}:

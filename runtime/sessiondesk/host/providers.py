@@ -25,6 +25,10 @@ class Providers:
         browser = self._session.browser
         if not self._away or (self._away - {window}) & set(browser.windows):
             return
+        await self.forget_others()
+
+    async def forget_others(self) -> None:
+        browser = self._session.browser
         self._away.clear()
         if not self._session.spec.site.recipe.get("keep_provider_cookies"):
             jar = {"browserContextId": browser.context}

@@ -17,6 +17,9 @@ from sessiondesk.host.login import Login
 from sessiondesk.host.observer import Observer
 from sessiondesk.host.providers import Providers
 from sessiondesk.host.steps import Steps
+from sessiondesk.host.takeover.control import Control
+from sessiondesk.host.takeover.curtain import TAKEN_OVER
+from sessiondesk.host.takeover.stage import PERSON
 from sessiondesk.host.tasks import Tasks
 from sessiondesk.host.waiting import Waiting
 from sessiondesk.host.windows import Window
@@ -36,13 +39,15 @@ class HostedSession:
         self.tasks, self.browser = Tasks(), Browser(self.route, self._route_socket)
         self.login, self.badge, self.providers = Login(self), Badge(self), Providers(self)
         self.writes, self.waiting, self.steps = Writes(self), Waiting(self), Steps(self)
+        self.control = Control(self)
 
     async def start(self, chromium: Sequence[str]) -> None:
         try:
             await self.browser.start(chromium)
             cdp, windows = self.browser.cdp, self.browser.windows
             self._interceptor = Interceptor(self)
-            self._observer = Observer(cdp, windows, self.badge.text(), self._navigated, self.badge.show, self._gestured)
+            told = self._navigated, self.badge.show, self._gestured, self.control.attached, self.control.asked
+            self._observer = Observer(cdp, windows, self.badge.text(), *told)
             cdp.listeners[ROOT] = self._browser_event
             await asyncio.gather(self._interceptor.start(), self._observer.start())
             self.started = True
@@ -61,6 +66,7 @@ class HostedSession:
         if not spec.websockets:
             self.browser.socket_relay.drop_all()
         self.waiting.follow()
+        self.control.follow()
 
     def admit_agents(self) -> None:
         """Bring every connection into line with its lease."""
@@ -69,10 +75,10 @@ class HostedSession:
             if lease is None or lease.cdp_digest != digest:
                 agent.cut_off(ENDED)
             else:
-                agent.blocked = PAUSED if lease.paused else ""
+                agent.blocked = TAKEN_OVER if self.control.taken else PAUSED if lease.paused else ""
 
     async def serve(self, socket: ServerConnection, lease: LeaseSpec) -> None:
-        if not self.browser.windows.of_lease(lease.id):
+        if not self.browser.windows.of_lease(lease.id) and not self.control.taken:
             await self.browser.windows.open(lease.id)
         agent = AgentConnection(socket, self.browser, lease.id, lambda: self._trespassed(lease.id))
         self.agents[agent] = lease.cdp_digest
@@ -109,7 +115,8 @@ class HostedSession:
     def _navigated(self, window: Window) -> None:
         window.notices, window.site_tenant, window.settled = {}, None, True
         self.steps.navigated(window)
-        if window.lease in self.spec.leases and window.address and self.spec.site.covers(window.address):
+        self.control.navigated(window)
+        if window.lease in (*self.spec.leases, PERSON) and window.address and self.spec.site.covers(window.address):
             window.settled = not self.login.has_tenants
             self.tasks.start(self.providers.back_on_site(window))
             self.tasks.start(self.login.read_tenant(window))
@@ -126,4 +133,5 @@ class HostedSession:
 
     async def _route_socket(self, host: str, port: int) -> list[Ip]:
         self.closed_sockets += not self.spec.websockets
+        self.login.attempted |= self.spec.websockets
         return await self.route(host, port) if self.spec.websockets else []

@@ -10,6 +10,7 @@ from collections.abc import Awaitable, Callable
 from websockets.asyncio.server import ServerConnection
 
 from sessiondesk.host.session import HostedSession
+from sessiondesk.host.takeover.screens import drive, watch
 
 Content = tuple[str, bytes]
 
@@ -28,4 +29,4 @@ async def screen(session: HostedSession, action: str) -> Content | None:
 
 
 PAGES: dict[str, Callable[[HostedSession, str], Awaitable[Content | None]]] = {"values": values, "screen": screen}
-SOCKETS: dict[str, Callable[[HostedSession, str, ServerConnection], Awaitable[None]]] = {}
+SOCKETS: dict[str, Callable[[HostedSession, str, ServerConnection], Awaitable[None]]] = {"watch": watch, "drive": drive}

@@ -23,6 +23,7 @@ class Window:
     settled: bool = True  # False from a load until the site tenant has been read.
     gesture: Json = field(default_factory=dict)  # The latest click or submit, as page.js reported it.
     notices: dict[str, str] = field(default_factory=dict)  # By the request that each is about.
+    dialog: Json | None = None  # The alert, confirm or prompt that is open in it.
 
     @property
     def seen_in(self) -> "Window":
@@ -49,6 +50,7 @@ class Window:
 class Windows:
     def __init__(self, cdp: Cdp, context: str) -> None:
         self.leases: list[str] = []
+        self.taken_over = False  # Then what has no known owner may be the person's, and is given to no lease.
         self._cdp, self._context = cdp, context
         self._by_id: dict[str, Window] = {}
         self._by_frame: dict[str, Window] = {}
@@ -66,7 +68,7 @@ class Windows:
 
     @property
     def sole_lease(self) -> str | None:
-        return self.leases[0] if len(self.leases) == 1 else None
+        return self.leases[0] if len(self.leases) == 1 and not self.taken_over else None
 
     async def open(self, lease: str, url: str = "about:blank") -> Window:
         self._opening.add(opened := asyncio.get_running_loop().create_future())

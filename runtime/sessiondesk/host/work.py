@@ -42,6 +42,14 @@ class LeaseSpec:
 
 
 @dataclass(frozen=True)
+class TakeOverSpec:
+    id: str
+    window: str
+    lease: str | None
+    ended: bool  # The desk waits to hear that the agents have the browser back.
+
+
+@dataclass(frozen=True)
 class SessionSpec:
     id: str
     site: SiteSpec
@@ -49,12 +57,14 @@ class SessionSpec:
     websockets: bool
     leases: dict[str, LeaseSpec]
     actions: dict[str, Json]  # Those that wait for a person or for their retry, and those just refused by a person.
+    take_over: TakeOverSpec | None = None
 
     @classmethod
     def parse(cls, data: Json) -> Self:
         leases = {lease["id"]: LeaseSpec(lease["id"], lease["cdp_digest"], lease["paused"]) for lease in data["leases"]}
         actions = {action["id"]: action for action in data["actions"]}
-        return cls(data["id"], SiteSpec(**data["site"]), data["user"], data["websockets"], leases, actions)
+        take_over = TakeOverSpec(**data["take_over"]) if data.get("take_over") else None
+        return cls(data["id"], SiteSpec(**data["site"]), data["user"], data["websockets"], leases, actions, take_over)
 
 
 def _fixed_parts(rule_path: str) -> list[str]:

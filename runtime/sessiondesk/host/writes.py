@@ -27,6 +27,10 @@ class Writes:
         self._session = session
         self._in_flight: dict[str, tuple[Paused, str | None]] = {}
 
+    @property
+    def under_way(self) -> bool:
+        return bool(self._in_flight)
+
     async def clear(self, request: Paused) -> bool:
         """Returns if the request may go: True if its result is wanted. Raises `NotSent` otherwise."""
         try:

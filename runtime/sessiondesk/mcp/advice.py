@@ -62,6 +62,7 @@ BY_CODE = {
     "invalid": "Correct the argument and call again.",
     "too_large": "Shorten it and call again.",
     "rate_limited": "Wait a minute, then call again.",
+    "not_hosted": "Call open_session with hosted set to true, and ask again with its lease_id.",
     "no_host": "Try again later, or tell the person that no hosted browser is free.",
     "unreachable": "Write nothing to the site while the desk does not answer. Repeat this call later.",
 }

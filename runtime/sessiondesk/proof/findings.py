@@ -24,6 +24,10 @@ ACCEPTED = Finding("still_valid", "The site still accepts the old login. {}")
 REFRESHED = Finding("still_valid", "The old refresh token still gets a new login from the site. {}")
 
 NO_PROBE = Finding("unverifiable", "The site has no recipe with a probe, so the login could not be checked.")
+NEVER_SIGNED_IN = Finding(
+    "unverifiable",
+    "This browser never sent the site a sign-in or any other form, and the site showed it as signed out.",
+)
 
 OPEN_TO_ANYONE = Finding("inconclusive", "The probe shows the signed-in text even without a login, so it cannot tell.")
 NOT_SIGNED_IN = Finding(

@@ -1,0 +1,1 @@
+"""Watching a hosted browser, and taking it over."""
