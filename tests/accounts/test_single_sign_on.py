@@ -1,6 +1,7 @@
 """OpenID Connect, against a provider in a process of its own."""
 
 import re
+import socket
 import subprocess
 import sys
 import time
@@ -104,6 +105,17 @@ def test_an_old_sign_in_at_the_provider_is_refused(desk):
     )
     assert "too old" in page.text
     assert user_of(http) is None
+
+
+def test_a_provider_that_does_not_answer_is_named(tmp_path):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        provider = {"oidc_url": f"http://127.0.0.1:{deaf.getsockname()[1]}", "oidc_client_id": "desk"}
+        with serving(tmp_path, host_capacity=0, **provider) as desk, httpx.Client(base_url=desk.url) as http:
+            http.get("/accounts/login/")
+            page = submit(http, "/accounts/oidc/sso/login/")
+    assert (page.status_code, "could not be reached" in page.text) == (503, True)
+    assert "SESSIONDESK_OIDC_URL gave no usable answer" in desk.log.read_text()
 
 
 def test_no_login_starts_without_the_persons_own_click(desk):

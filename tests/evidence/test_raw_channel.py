@@ -2,7 +2,7 @@ import io
 
 import pytest
 from cryptography.fernet import InvalidToken
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 
 from sessions_app.core.errors import Conflict, Forbidden, NotFound
 from sessions_app.core.sealing import unseal
@@ -88,3 +88,9 @@ def test_under_another_secret_a_read_and_a_rotation_say_so(records, auditor, set
     assert rotate_key() == 3
     with pytest.raises(Conflict, match="no longer has"):
         read(auditor, records["body"])
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_rotation_in_the_wrong_place_does_not_claim_success():
+    with pytest.raises(CommandError, match="no desk here"):
+        call_command("rotate_raw_key")

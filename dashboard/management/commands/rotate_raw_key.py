@@ -2,8 +2,11 @@
 
 from typing import Any
 
+from django.core.management import CommandError
+
 from dashboard.management.base import DeskCommand, migrate
 from sessions_app.evidence.raw import rotate_key
+from sessions_app.tenants.models import Tenant
 
 
 class Command(DeskCommand):
@@ -11,6 +14,8 @@ class Command(DeskCommand):
 
     def handle(self, **options: Any) -> None:
         migrate()
+        if not Tenant.objects.exists():
+            raise CommandError("There is no desk here. Check SESSIONDESK_DATA_DIR and SESSIONDESK_DATABASE_URL.")
         lost = rotate_key()
         self.stdout.write("The raw channel has a new key.")
         if lost:

@@ -2,6 +2,8 @@
 
 import logging
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
@@ -10,8 +12,9 @@ from django.contrib import messages
 from django.http import HttpRequest, QueryDict
 from django.urls import reverse
 from django.utils.translation import gettext
+from requests import RequestException, Session
 
-from sessions_app.core.errors import Forbidden
+from sessions_app.core.errors import Forbidden, Unavailable
 from sessions_app.core.transactions import writing
 from sessions_app.tenants.logins.viewers import RECENT
 from sessions_app.tenants.single_sign_on import account_vouched_for
@@ -27,6 +30,20 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         # The desk takes every new login for a recent sign-in, so the provider must not pass on an old one.
         found.app.settings["auth_params"] = {"max_age": int(RECENT.total_seconds())}
         return found
+
+    @contextmanager
+    def get_requests_session(self) -> Iterator[Session]:
+        """allauth lets a provider that is down, or a wrong issuer, surface as a server error."""
+        try:
+            with super().get_requests_session() as session:
+                yield session
+        except RequestException as error:
+            logger.warning("The provider at SESSIONDESK_OIDC_URL gave no usable answer: %s", type(error).__name__)
+            message = gettext(
+                "The identity provider refused, could not be reached, or the attempt was too old. "
+                "You are not signed in."
+            )
+            raise Unavailable(message) from None
 
     def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> None:
         sociallogin.state["process"] = "login"  # allauth could also tie any account there to whoever is signed in.
