@@ -115,7 +115,7 @@ def withdraw(request: AnyCall, action_id: UUID) -> Reply:
 
 def action_out(action: Action) -> ActionOut:
     state = action.current
-    ahead = list(ahead_of(action, timezone.now()).values_list("pk", flat=True)[:20]) if state == State.APPROVED else []
+    ahead = [each.pk for each in ahead_of(action, timezone.now())] if state == State.APPROVED else []
     return {
         "id": action.pk,
         "tier": action.tier,

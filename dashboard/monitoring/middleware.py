@@ -1,7 +1,10 @@
 import logging
 import time
+from collections.abc import Callable
 from functools import cache
+from typing import Any
 
+from django.db import connection
 from django.http import HttpRequest, HttpResponseBase
 
 from dashboard.api.middleware import View
@@ -19,8 +22,8 @@ def observed(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         began, outer = time.perf_counter(), current_request.set(request)
         try:
-            response = get_response(request)
-            _note(request, response.status_code, time.perf_counter() - began)
+            response = _logged(get_response, request) if logger.isEnabledFor(logging.INFO) else get_response(request)
+            _series(_route(request), response.status_code).observe(time.perf_counter() - began)
             return response
         finally:
             current_request.reset(outer)
@@ -28,9 +31,21 @@ def observed(get_response: View) -> View:
     return middleware
 
 
-def _note(request: HttpRequest, status: int, seconds: float) -> None:
-    route = f"/{request.resolver_match.route}" if request.resolver_match else "other"
-    _series(route, status).observe(seconds)
-    if logger.isEnabledFor(logging.INFO):
-        facts = {"route": route, "status": status, "ms": round(seconds * 1000, 1)}
-        logger.info("%s %s %d", request.method, route, status, extra={"facts": facts})
+def _logged(get_response: View, request: HttpRequest) -> HttpResponseBase:
+    began, queries = time.perf_counter(), 0
+
+    def counted(execute: Callable[..., Any], *query: Any) -> Any:
+        nonlocal queries
+        queries += 1
+        return execute(*query)
+
+    with connection.execute_wrapper(counted):
+        response = get_response(request)
+    route, status, milliseconds = _route(request), response.status_code, (time.perf_counter() - began) * 1000
+    facts = {"route": route, "status": status, "ms": round(milliseconds, 1), "queries": queries}
+    logger.info("%s %s %d", request.method, route, status, extra={"facts": facts})
+    return response
+
+
+def _route(request: HttpRequest) -> str:
+    return f"/{request.resolver_match.route}" if request.resolver_match else "other"

@@ -1,4 +1,4 @@
-"""Serves calls whose reply is sent in one piece: the body is read on the event loop, and the view runs in one trip to a worker thread.
+"""Serves requests in one piece: the body is read on the event loop, and the view runs in one trip to a worker thread.
 
 A long poll waits here, between trips, where it costs neither a thread nor a database connection.
 """

@@ -2,29 +2,39 @@
 
 from collections import defaultdict
 from datetime import datetime
+from uuid import UUID
 
 from django.db.models import F, Q, QuerySet
 
 from sessions_app.actions.models import UNRESOLVED, Action, State
 from sessions_app.actions.states import with_current
 from sessions_app.core.actors import Actor
+from sessions_app.core.compiled import compiled
 
 MOST_SHOWN = 200
+MOST_AHEAD = 20
 
 
-def ahead_of(action: Action, now: datetime) -> QuerySet[Action]:
-    """What must finish before this action can start. One that still waits for its person holds up nothing."""
-    same_object = Q(object_key=action.object_key)
+def ahead_of(action: Action, now: datetime) -> list[Action]:
+    """The first of what must finish before this action can start. One that waits for its person holds up nothing."""
+    names = ("id", "tenant_id", "owner_id", "identity_id", "object_key", "kind", "decided_at")
+    return _ahead(now=now, domain=action.session.site.domain, **{name: getattr(action, name) for name in names})
+
+
+@compiled
+def _ahead(
+    *, now: datetime, id: UUID, object_key: str, kind: str, domain: str, decided_at: datetime | None, **whose: UUID
+) -> QuerySet[Action]:
     approved_first = Action.waiting(now, State.APPROVED)
-    if action.decided_at:
-        approved_first &= Q(decided_at__lt=action.decided_at) | Q(decided_at=action.decided_at, pk__lt=action.pk)
+    if decided_at is not None:
+        approved_first &= Q(decided_at__lt=decided_at) | Q(decided_at=decided_at, pk__lt=id)
     # An order whose fate is unknown may be this very order under another name.
-    in_doubt = Q(kind=action.kind, session__site__domain=action.session.site.domain, current__in=UNRESOLVED[1:])
+    in_doubt = Q(kind=kind, session__site__domain=domain, current__in=UNRESOLVED[1:])
 
-    writes = Action.unscoped.filter(tenant_id=action.tenant_id, owner_id=action.owner_id, tier="serial")
-    open_writes = writes.filter(identity_id=action.identity_id, state__in=(State.APPROVED, *UNRESOLVED))
-    blocking = (same_object & (Q(state__in=UNRESOLVED) | approved_first)) | in_doubt
-    return with_current(open_writes, now).filter(blocking).exclude(pk=action.pk).order_by("decided_at", "pk")
+    open_writes = Action.unscoped.filter(**whose, tier="serial", state__in=(State.APPROVED, *UNRESOLVED))
+    blocking = (Q(object_key=object_key) & (Q(state__in=UNRESOLVED) | approved_first)) | in_doubt
+    ahead = with_current(open_writes, now).filter(blocking).exclude(pk=id)
+    return ahead.select_related("task").order_by("decided_at", "pk")[:MOST_AHEAD]
 
 
 def queues(actor: Actor, now: datetime) -> list[list[Action]]:

@@ -1,7 +1,9 @@
 """Starting an approved action, once, and recording what came of it."""
 
+from datetime import datetime
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from sessions_app.actions import guards, queue
@@ -10,8 +12,9 @@ from sessions_app.actions.kinds import Tier
 from sessions_app.actions.models import UNRESOLVED, Action, State
 from sessions_app.actions.states import move, with_current
 from sessions_app.core.actors import Actor
+from sessions_app.core.compiled import compiled
 from sessions_app.core.errors import Conflict
-from sessions_app.core.scoping import one
+from sessions_app.core.scoping import not_found, one
 from sessions_app.core.text import tidy
 from sessions_app.core.transactions import writing
 from sessions_app.sessions.holders import Holder, locked, touch
@@ -20,8 +23,15 @@ from sessions_app.tenants.people import lock_people
 
 def read_action(actor: Actor, action_id: UUID, *, lease_id: UUID | None = None) -> Action:
     """With a lease's token, only that lease's actions can be reached."""
-    actions = Action.visible_to(actor).select_related("session__site", "task")
-    return one(with_current(actions.filter(lease_id=lease_id) if lease_id else actions, timezone.now()), action_id)
+    for action in _readable(actor=actor, action_id=action_id, lease_id=lease_id, now=timezone.now()):
+        return action
+    raise not_found()
+
+
+@compiled
+def _readable(*, actor: Actor, action_id: UUID, lease_id: UUID | None, now: datetime) -> QuerySet[Action]:
+    actions = Action.visible_to(actor).filter(pk=action_id).select_related("session__site", "task")
+    return with_current(actions if lease_id is None else actions.filter(lease_id=lease_id), now)
 
 
 def start(holder: Holder, action_id: UUID, ask: Ask) -> Action:
@@ -29,7 +39,7 @@ def start(holder: Holder, action_id: UUID, ask: Ask) -> Action:
         holder, now = locked(holder), timezone.now()
         action = read_action(holder.actor, action_id, lease_id=holder.lease_id)
         _require_startable(holder, action, ask)
-        if queue.ahead_of(action, now).exists():
+        if queue.ahead_of(action, now):
             raise Conflict("Another write comes first. Wait until this action is ready.", code="object_busy")
 
         this = Action.unscoped.filter(pk=action.pk)

@@ -12,6 +12,7 @@ from typing import Any, ParamSpec
 
 from django.db import connections
 from django.db.models import Expression, QuerySet, Value
+from django.db.models.query import get_related_populators  # type: ignore[attr-defined]
 from django.db.models.sql import UpdateQuery
 
 from sessions_app.core.actors import Actor
@@ -58,8 +59,7 @@ class Select(Statement):
     def __init__(self, rows: Any) -> None:
         super().__init__(rows.query)
         columns = self.compiler.select[: self.compiler.col_count]
-        row: Any = namedtuple("Row", [name for _, _, name in columns])  # type: ignore[misc]
-        self.new_row = partial(tuple.__new__, row)
+        self.new_row = _as_model(self.compiler) if rows.query.default_cols else _as_tuple(columns)
         self.converters = self.compiler.get_converters([column for column, _, _ in columns])
 
     def run(self, arguments: dict[str, Any]) -> list[Any]:
@@ -73,6 +73,27 @@ class Select(Statement):
                 columns[at] = _converted(columns[at], converters, expression, database)
             rows = zip(*columns, strict=True)
         return list(map(self.new_row, rows))
+
+
+def _as_tuple(columns: list[Any]) -> Callable[[Any], Any]:
+    return partial(tuple.__new__, namedtuple("Row", [name for _, _, name in columns]))
+
+
+def _as_model(compiler: Any) -> Callable[[Any], Any]:
+    """As iterating over a queryset would give it, with its annotations and `select_related` rows."""
+    model, places = compiler.klass_info["model"], compiler.klass_info["select_fields"]
+    names = [compiler.select[at][0].target.attname for at in places]
+    populators = get_related_populators(compiler.klass_info, compiler.select, "default")
+
+    def build(row: Any) -> Any:
+        found = model.from_db("default", names, [row[at] for at in places])
+        for populator in populators:
+            populator.populate(row, found)
+        for name, at in compiler.annotation_col_map.items():
+            setattr(found, name, row[at])
+        return found
+
+    return build
 
 
 def _converted(values: Any, converters: list[Any], expression: Any, database: Any) -> Any:
@@ -96,7 +117,7 @@ class Update(Statement):
 
 
 def compiled(build: Callable[P, QuerySet[Any, Any]]) -> Callable[P, list[Any]]:
-    """Decorate a function that returns a `values()` query. Call it with keywords; it returns named tuples.
+    """Decorate a function that returns a query. Called with keywords, it gives models, or named tuples for `values()`.
 
     The function runs once for each shape of its arguments. It may branch on a bool, on None and on an actor's role;
     every other argument reaches it as a placeholder, good only for use in the query.

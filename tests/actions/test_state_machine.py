@@ -47,6 +47,9 @@ class Gate(RuleBasedStateMachine):
         self.views = {lease.id: (lease.get("/whoami").data, 0) for lease in self.leases}
 
     def teardown(self):
+        # Whatever state the walk has left behind is put to the test, with the view that the agents have.
+        for amount, look in (("1000", False), ("10", False), ("10", True)):
+            self.try_to_start_everything(amount, look)
         transaction.savepoint_rollback(self.savepoint)
 
     def pick(self, index):

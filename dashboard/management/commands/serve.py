@@ -17,7 +17,6 @@ from dashboard.environment import env
 from dashboard.management.base import DeskCommand, migrate
 from dashboard.server.local_host import LocalHost, local_host
 from dashboard.server.scheduler import scheduler
-from dashboard.server.wakeups import wakeups
 from sessions_app.tenants.links import setup_token
 
 
@@ -61,6 +60,8 @@ class Command(DeskCommand):
         _settle_memory()
         with ExitStack() as beside, suppress(KeyboardInterrupt):
             if settings.REDIS_URL:
+                from dashboard.server.wakeups import wakeups  # Redis's client takes 7 MB.
+
                 beside.enter_context(wakeups(settings.REDIS_URL, application.hub.nudge))
             else:
                 beside.enter_context(scheduler())
