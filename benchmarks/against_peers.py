@@ -9,11 +9,10 @@ from pathlib import Path
 
 import httpx
 
-from benchmarks.desk import SITE, Desk, running_desk
+from benchmarks.desk import SITE, Desk, add_database_option, databases, running_desk
 from benchmarks.load import Load, bearers, interleave
 from benchmarks.peers import Peer, running_peer
 from benchmarks.waiting import measure_waiting
-from tests.support.services import PostgresServer
 
 PEERS = ("better_auth", "user_sessions", "allauth")
 
@@ -54,7 +53,7 @@ def revoke_times(desk: Desk, allauth: Peer, rounds: int) -> tuple[float, float]:
     ours, theirs = [], []
     with desk.server.api(desk.management_key()) as script, httpx.Client(base_url=allauth.url, timeout=120) as browser:
         for _ in range(rounds):
-            desk.populate(1000, "leaver@example.com")
+            desk.populate(1000, "--person=leaver@example.com")
             reply = script.post("/sessions/revoke", json={"person": "leaver@example.com"})
             assert reply.json() == {"ended": 1000}
             ours.append(reply.elapsed.total_seconds())
@@ -76,7 +75,8 @@ def compare(new_database: Callable[[], str], options: argparse.Namespace) -> Non
             stack.enter_context(running_peer(name, folder, database_url=new_database(), sessions=size))
             for name in PEERS
         )
-        desk = stack.enter_context(running_desk(folder, database_url=new_database(), sessions=size))
+        desk = stack.enter_context(running_desk(folder, database_url=new_database()))
+        desk.grow_to(size)
         rows, before = pairs(desk, better_auth, user_sessions), desk.megabytes()
         loads = {id(load): load for pair in rows.values() for load in pair}
         interleave(list(loads.values()), rounds=options.rounds, seconds=options.seconds)
@@ -95,18 +95,14 @@ def compare(new_database: Callable[[], str], options: argparse.Namespace) -> Non
 
 def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--database", choices=["sqlite", "postgresql"], action="append")
+    add_database_option(parser)
     parser.add_argument("--sessions", type=int, default=100_000)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=int, default=3)
     options = parser.parse_args(argv)
-    for database in options.database or ["sqlite", "postgresql"]:
+    for database, new_database in databases(options.database):
         print(f"\n| {database}, {options.sessions:,} sessions | Session Desk | Peer | Ratio |\n|---|---|---|---|")
-        if database == "sqlite":
-            compare(str, options)
-        else:
-            with PostgresServer() as postgres:
-                compare(postgres.new_database, options)
+        compare(new_database, options)
 
 
 if __name__ == "__main__":

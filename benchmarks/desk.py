@@ -3,7 +3,8 @@
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
+from argparse import ArgumentParser
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from html import unescape
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import Any
 
 from tests.support.person import WebPerson
 from tests.support.server import serving
+from tests.support.services import PostgresServer
 
 SITE = "https://shop.example"
 
@@ -22,14 +24,19 @@ class Desk:
         self.agent = server.api(self.key)
         self.person = WebPerson(server.url)
         self.tokens = [self.lease() for _ in range(50)]
+        self.size = len(self.tokens)
 
     def lease(self) -> str:
         task = self.agent.post("/tasks", json={"title": "Reorder printer paper"}).json()["id"]
         body = {"site": SITE, "identity": "work", "may": ["place_order"]}
         return self.agent.post(f"/tasks/{task}/leases", json=body).json()["token"]
 
-    def populate(self, sessions: int, *email: str) -> None:
-        command = [sys.executable, "-m", "benchmarks.population", str(sessions), *email]
+    def grow_to(self, sessions: int, *, history: bool = False) -> None:
+        self.populate(sessions - self.size, *["--history"] * history)
+        self.size = sessions
+
+    def populate(self, sessions: int, *options: str) -> None:
+        command = [sys.executable, "-m", "benchmarks.population", str(sessions), *options]
         subprocess.run(command, env=self.server.env, check=True)
 
     def management_key(self) -> str:
@@ -49,8 +56,19 @@ class Desk:
 
 
 @contextmanager
-def running_desk(folder: Path, *, database_url: str, sessions: int) -> Iterator[Desk]:
-    with serving(folder, database_url=database_url) as server:
-        desk = Desk(server)
-        desk.populate(sessions - len(desk.tokens))
-        yield desk
+def running_desk(folder: Path, **settings: object) -> Iterator[Desk]:
+    with serving(folder, host_capacity=0, **settings) as server:
+        yield Desk(server)
+
+
+def add_database_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--database", choices=["sqlite", "postgresql"], help="default: both")
+
+
+def databases(only: str | None) -> Iterator[tuple[str, Callable[[], str]]]:
+    """Each kind's name, and a function that gives the URL of a new database of that kind."""
+    if only != "postgresql":
+        yield "SQLite", str
+    if only != "sqlite":
+        with PostgresServer() as postgres:
+            yield "PostgreSQL", postgres.new_database

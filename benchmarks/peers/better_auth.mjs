@@ -10,7 +10,8 @@ import pg from "pg";
 
 const [command, number] = process.argv.slice(2);
 const url = process.env.PEER_DATABASE_URL;
-const database = url ? new pg.Pool({ connectionString: url }) : new Database("better-auth.sqlite3");
+const planner = "-c random_page_cost=1.1 -c jit=off";
+const database = url ? new pg.Pool({ connectionString: url, options: planner }) : new Database("better-auth.sqlite3");
 if (!url) database.exec("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL");
 const run = (sql) => (url ? database.query(sql) : database.exec(sql));
 

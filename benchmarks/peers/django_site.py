@@ -24,6 +24,11 @@ from django.utils import timezone
 PEER = os.environ["PEER"]
 ALLAUTH = PEER == "allauth"
 ENGINE = "django.contrib.sessions" if ALLAUTH else "user_sessions"
+POSTGRESQL_TUNING = {
+    "server_side_binding": True,
+    "prepare_threshold": 5,
+    "options": "-c random_page_cost=1.1 -c jit=off",
+}
 USER_AGENT = "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36"
 
 
@@ -31,7 +36,7 @@ def database() -> dict[str, Any]:
     url = urlsplit(os.environ.get("PEER_DATABASE_URL", ""))
     if url.scheme:
         where = {"HOST": url.hostname, "PORT": url.port, "USER": url.username, "NAME": url.path[1:]}
-        return {"ENGINE": "django.db.backends.postgresql", **where}
+        return {"ENGINE": "django.db.backends.postgresql", "OPTIONS": POSTGRESQL_TUNING, **where}
     tuning = {"transaction_mode": "IMMEDIATE", "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL"}
     return {"ENGINE": "django.db.backends.sqlite3", "NAME": f"{PEER}.sqlite3", "OPTIONS": tuning}
 
