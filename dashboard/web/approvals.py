@@ -112,6 +112,7 @@ def _receipt(request: PageRequest, action: Action) -> dict[str, object]:
     queued = action.current == State.APPROVED
     return {
         "ahead": queue.ahead_of(action, timezone.now()) if queued else [],
+        "grants": grants.covering(action).select_related("lease__task", "lease__session__site"),
         "next": approvals.inbox(request.actor).first(),
     }
 

@@ -68,7 +68,10 @@ def reject(*, actor: Actor, action_id: UUID, note: str = "") -> Action:
     if action.current not in (*NOT_STARTED, State.REJECTED):
         raise _too_late(action)
     this = Action.unscoped.filter(pk=action.pk)
-    move(this, State.REJECTED, actor=actor, decided_at=timezone.now(), note=tidy(note)[:500])
+    if move(this, State.REJECTED, actor=actor, decided_at=timezone.now(), note=tidy(note)[:500]):
+        # Otherwise the agent could ask again, and be approved in advance for what was just refused.
+        for grant in grants.covering(action):
+            grants.withdraw(actor=actor, grant_id=grant.pk)
     return action
 
 

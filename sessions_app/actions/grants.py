@@ -68,6 +68,13 @@ def standing(actor: Actor) -> QuerySet[Grant]:
     return (usable(now) & Grant.owned_by(actor)).filter(Lease.live(now, "lease__"))
 
 
+def covering(action: Action) -> QuerySet[Grant]:
+    """The grants under which the agent could ask for this again without its person."""
+    now = timezone.now()
+    grants = usable(now).filter(Lease.live(now, "lease__"))
+    return grants.filter(lease_id=action.lease_id, kind=action.kind, url__in=("", action.url))
+
+
 def own_grant(actor: Actor, grant_id: UUID) -> Grant:
     return one(Grant.owned_by(actor), grant_id)
 

@@ -37,6 +37,22 @@ def test_a_double_click_gives_one_approval_and_one_receipt(tab, lease):
     assert AuditEvent.unscoped.filter(event="action.approved").count() == Grant.unscoped.count() == 1
 
 
+def test_the_receipt_shows_what_was_approved_in_advance(tab, lease):
+    reply = tab.post(f"/approvals/{lease.ask('send_message')}/", decision="approve", repeats=3)
+    assert "Approved in advance" in reply.words and "3 more times" in reply.words
+
+
+@pytest.mark.parametrize(("kind", "repeats"), [("send_message", 3), ("sign_in", 0)])
+def test_taking_an_approval_back_also_takes_back_what_it_approved_in_advance(owner, tab, lease, kind, repeats):
+    owner.approve(lease.ask("delete_content"), repeats=1)
+    action = owner.approve(lease.ask(kind), repeats=repeats)
+    covered = lease.ask(kind)
+    tab.post(f"/approvals/{action}/", decision="reject")
+    assert state(lease, covered) == "cancelled"
+    assert state(lease, lease.ask(kind)) == "awaiting_approval"
+    assert state(lease, lease.ask("delete_content")) == "approved"
+
+
 def test_a_rejection_carries_its_note(tab, lease):
     action = lease.ask()
     assert "Too dear" in tab.post(f"/approvals/{action}/", decision="reject", note="Too dear").words
