@@ -12,7 +12,7 @@ from dashboard.api.auth import bearer_token, identify
 from dashboard.api.problems import explain
 from sessions_app.core.errors import Conflict, Invalid
 from sessions_app.core.keys import digest, fingerprint
-from sessions_app.core.replies import KeptReply
+from sessions_app.core.replies import claim_key, keep_reply, release_key
 from sessions_app.core.transactions import writing
 
 View = Callable[..., HttpResponse]
@@ -43,24 +43,20 @@ def _run_or_replay(request: HttpRequest, run: Callable[[], HttpResponse]) -> Htt
     if not 0 < len(key) <= 255:
         raise Invalid("An Idempotency-Key has from 1 to 255 characters.", field="Idempotency-Key")
     asked = fingerprint(f"{request.path}:{request.body.hex()}", tenant_id=None)
-    # The row is made first, so a duplicate that arrives at the same moment waits here for this transaction.
-    kept, first = KeptReply.objects.get_or_create(
-        key=digest(f"{bearer_token(request)}:{key}"), defaults={"request": asked}
-    )
-    if kept.request != asked:
-        raise Conflict(
-            "This key was used for a different request.", code="idempotency_mismatch", field="Idempotency-Key"
-        )
-    if not first:
+    key = digest(f"{bearer_token(request)}:{key}")
+    if kept := claim_key(key, request=asked):
+        if kept.request != asked:
+            message = "This key was used for a different request."
+            raise Conflict(message, code="idempotency_mismatch", field="Idempotency-Key")
         headers = {"Idempotent-Replayed": "true"}
         return HttpResponse(bytes(kept.body), status=kept.status, content_type="application/json", headers=headers)
 
     response = run()
     if response.status_code >= 400:
-        kept.delete()  # No rollback: a refusal may have raised an alert.
+        release_key(key)  # No rollback: a refusal may have raised an alert.
     else:
-        kept.status, kept.body = response.status_code, orjson.dumps(_without_secrets(orjson.loads(response.content)))
-        kept.save(update_fields=["status", "body"])
+        body = orjson.dumps(_without_secrets(orjson.loads(response.content)))
+        keep_reply(key=key, status=response.status_code, body=body)
     return response
 
 
