@@ -33,7 +33,7 @@ def register_site(*, actor: Actor, origin: str, recipe_text: str | None = None) 
     actor.require_admin()
     address = parse_address(origin, field="origin")
     site, _new = Site.unscoped.select_for_update().get_or_create(
-        tenant_id=actor.tenant_id, origin=address.origin, defaults={"domain": domain_of(address)}
+        tenant_id=actor.in_tenant, origin=address.origin, defaults={"domain": domain_of(address)}
     )
     _set_registered(site, True, actor=actor)
     return site if recipe_text is None else _store(site, recipe_text, actor=actor)

@@ -42,7 +42,7 @@ class Rule:
         return tier_of(self.kind)
 
     @property
-    def target(self) -> tuple[object, ...]:
+    def target(self) -> tuple[str, tuple[str, ...], tuple[tuple[str, str], ...]]:
         """Equal for two rules that meet the same requests."""
         return self.method, self.segments, self.query
 

@@ -87,8 +87,8 @@ FIELDS = {key: field for _title, _hint, fields in SECTIONS for key, field in fie
 class SiteEdit(forms.Form):
     seen = forms.CharField(widget=forms.HiddenInput)
 
-    def __init__(self, *args: Any, site: Site) -> None:
-        super().__init__(*args, initial={"seen": version_of(site), "text": site.recipe_text})
+    def __init__(self, data: Any = None, files: Any = None, *, site: Site) -> None:
+        super().__init__(data, files, initial={"seen": version_of(site), "text": site.recipe_text})
 
 
 class RecipeText(SiteEdit):
