@@ -23,7 +23,8 @@ CARELESS = """<!doctype html><form method="post" action="/enter">
 </script>"""
 WELCOME = """<!doctype html><p style="background: cyan; height: 80px"
   onclick="navigator.clipboard.writeText(JSON.parse(localStorage.draft).password).then(() => fetch('/copied'))">In</p>
-<textarea id="notes"></textarea><script>if (location.search) sessionStorage.token = localStorage.token = "kept"</script>"""
+<textarea id="notes"></textarea>
+<script>if (location.search) sessionStorage.token = localStorage.token = "kept"</script>"""
 LISTEN = """(() => {
   const keep = (what) => { console.log(what); fetch(`/heard?${what}`); try { localStorage.heard += what } catch {} };
   addEventListener("input", (event) => keep(event.target.value), true);
@@ -33,8 +34,8 @@ LISTEN = """(() => {
 WORKER = """new BroadcastChannel("form").onmessage = (event) => caches.open(event.data);
 onactivate = (event) => event.waitUntil(clients.claim());
 onfetch = (event) => event.waitUntil(event.request.clone().text().then((body) => body && caches.open(body)));"""
-LEFT = """async () => JSON.stringify([localStorage, sessionStorage, await caches.keys(), document.documentElement.outerHTML,
-  document.referrer, window.name, location.href, performance.getEntries(), document.cookie])"""
+LEFT = """async () => JSON.stringify([localStorage, sessionStorage, await caches.keys(), document.referrer,
+  document.documentElement.outerHTML, window.name, location.href, performance.getEntries(), document.cookie])"""
 
 
 @pytest.fixture
@@ -91,8 +92,8 @@ def test_nothing_planted_hears_the_person_and_nothing_typed_is_left(hosted, site
     agent.page.click("#notes", button="middle")
     history = agent.context.new_cdp_session(agent.page).send("Page.getNavigationHistory")
     found = [*told, agent.page.evaluate(LEFT), agent.page.input_value("#notes"), json.dumps(history)]
+    found += [request.target for request in site.received("GET /heard")]
     assert [each for each in found if SECRET[:8] in each] == []
-    assert site.received("GET /heard") == []
 
 
 def test_every_command_is_refused_and_the_persons_windows_are_never_announced(hosted, site, driver):

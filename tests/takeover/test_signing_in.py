@@ -2,7 +2,7 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from threading import Thread
 from types import SimpleNamespace
 
@@ -110,7 +110,7 @@ def test_a_person_signs_in_with_password_and_code_and_the_agent_carries_on(hoste
     assert files_holding(hosted.desk, [shop.password, code]) == []
 
 
-def test_on_a_phone_and_a_later_task_finds_the_shared_login(hosted, shop, browser):
+def test_on_a_phone_and_a_later_task_finds_the_shared_login(hosted, shop, browser, playwright):
     task, lease = hosted.lease(shop.url, mode="shared")
     request = lease.request_sign_in(wait=False)
     with driver_in(browser, hosted.desk.server.url, **PHONE) as phone:
@@ -119,6 +119,8 @@ def test_on_a_phone_and_a_later_task_finds_the_shared_login(hosted, shop, browse
         assert phone.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
         phone.hand_back()
     request.wait(60)
+    with closing(playwright.chromium.connect_over_cdp(lease.cdp_url)) as first:
+        assert first.contexts[0].pages[0].url == f"{shop.url}/"
     task.finish()
 
     later = hosted.visit(shop.url, mode="shared", title="Check last month's orders")

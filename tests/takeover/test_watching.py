@@ -20,7 +20,8 @@ FORM = """<!doctype html><form action="/sent">
   <select name="size" style="background: red; height: 50px; width: 100px">
     <option>small<option style="background: blue; height: 40px">large</select>
   <div style="height: 900px"></div>
-  <button style="background: cyan; padding: 40px" onclick="words.value += prompt('And your name?')">Send</button></form>"""
+  <button style="background: cyan; padding: 40px"
+    onclick="words.value += prompt('And your name?')">Send</button></form>"""
 
 
 def socket_of(http, session, mode="watch", *, origin=None):
@@ -61,6 +62,7 @@ def test_each_window_is_shown_live_and_watching_changes_nothing(hosted, shop, dr
 
 def test_keys_lists_dialogs_and_other_scripts(hosted, shop, driver):
     shop.add_page("/form", FORM)
+    shop.add_page("/sent", "Thank you")
     agent = hosted.visit(shop.url)
     agent.page.goto(f"{shop.url}/form")
     driver.watch(agent.session).take_control("/form").click("lime")
@@ -158,7 +160,7 @@ def test_control_moves_to_another_device_and_bad_input_is_dropped(hosted, shop):
         gestures = [
             {"type": "key", "key": ["Enter"]},
             {"type": "press", "x": "left", "y": None},
-            {"type": "size", "width": 10**400, "height": -1, "scale": 0},
+            {"type": "size", "width": 10**400, "height": -1},
             {"type": "go", "url": "javascript:fetch('/ran')"},
             {"type": "go", "url": f"{shop.url}/arrived"},
         ]

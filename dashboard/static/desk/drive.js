@@ -13,7 +13,7 @@
     const width = screen.parentElement.clientWidth;
     const top = screen.parentElement.getBoundingClientRect().top + scrollY;
     fitted = innerWidth;
-    act({ type: "size", width, height: Math.max(400, innerHeight - top - 150), scale: devicePixelRatio });
+    act({ type: "size", width, height: Math.max(400, innerHeight - top - 150) });
   }
 
   function at({ clientX, clientY }) {

@@ -48,8 +48,9 @@ const remote = (() => {
       items.set(id, list.appendChild(byId("thumbnail").content.firstElementChild.cloneNode(true)));
       items.get(id).onclick = () => choose(id);
     }
-    const [title, address] = items.get(id).querySelectorAll("span, small");
+    const [title, address] = items.get(id).querySelectorAll("q, small");
     title.textContent = tasks[lease] ?? "";
+    title.hidden = !title.textContent;
     address.textContent = origin ? origin.split("//")[1] + path : address.dataset.blank;
   }
 

@@ -3,6 +3,7 @@
 import json
 from typing import TYPE_CHECKING
 
+from sessiondesk.host.takeover.stage import PERSON
 from sessiondesk.host.windows import Window
 
 if TYPE_CHECKING:
@@ -28,7 +29,8 @@ class Badge:
 
     def show(self, window: Window) -> None:
         if window.world is not None:
-            lines = self.text(window), "\n".join(window.notices.values())
+            # It is there for agents, and on a person's phone it would cover the form.
+            lines = "" if window.lease == PERSON else self.text(window), "\n".join(window.notices.values())
             params = {"expression": f"show(...{json.dumps(lines)})", "contextId": window.world}
             self._session.browser.cdp.post("Runtime.evaluate", params, window.session)
 

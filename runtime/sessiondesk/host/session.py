@@ -19,7 +19,6 @@ from sessiondesk.host.providers import Providers
 from sessiondesk.host.steps import Steps
 from sessiondesk.host.takeover.control import Control
 from sessiondesk.host.takeover.curtain import TAKEN_OVER
-from sessiondesk.host.takeover.stage import PERSON
 from sessiondesk.host.tasks import Tasks
 from sessiondesk.host.waiting import Waiting
 from sessiondesk.host.windows import Window
@@ -116,7 +115,7 @@ class HostedSession:
         window.notices, window.site_tenant, window.settled = {}, None, True
         self.steps.navigated(window)
         self.control.navigated(window)
-        if window.lease in (*self.spec.leases, PERSON) and window.address and self.spec.site.covers(window.address):
+        if window.lease in self.spec.leases and window.address and self.spec.site.covers(window.address):
             window.settled = not self.login.has_tenants
             self.tasks.start(self.providers.back_on_site(window))
             self.tasks.start(self.login.read_tenant(window))

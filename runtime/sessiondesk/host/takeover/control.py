@@ -67,7 +67,11 @@ class Control:
             await self._confirm(wanted)
 
     async def _take(self, wanted: TakeOverSpec) -> None:
-        session = self._session
+        session, windows = self._session, self._session.browser.windows
+        # An agent that connects only afterwards should also start where the person has got to.
+        if wanted.lease and wanted.lease in session.spec.leases and not windows.of_lease(wanted.lease):
+            window = await windows.open(wanted.lease)
+            await until(lambda: window.session, 5)
         self._set(taken=True)
         session.login.attempted = True
         await until(lambda: not session.writes.under_way, WRITE_SECONDS)  # Or an approved write would lose its result.
@@ -97,7 +101,7 @@ class Control:
         self._session.admit_agents()
 
     def _window_for(self, wanted: TakeOverSpec) -> Window | None:
-        """The one that the person chose, or else the newest that shows a page, by preference of the lease that asked."""
+        """The one that the person chose, or else the asking lease's newest that shows a page."""
         newest_first = [each for each in self._session.browser.windows if each.lease in self._session.spec.leases][::-1]
         return max(
             newest_first,

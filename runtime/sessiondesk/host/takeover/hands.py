@@ -30,7 +30,7 @@ class Hands:
             gesture = json.loads(text)
             if gesture["type"] == "size":
                 width, height = (int(_within(gesture[side], 240, 1920)) for side in ("width", "height"))
-                self._stage.resize(width, height, _within(gesture["scale"], 1, 2))
+                self._stage.resize(width, height)
             for window in self._stage.windows:
                 if window.id == gesture.get("window") and self._session.control.stage is self._stage:
                     await self._do(window, gesture)
@@ -90,7 +90,7 @@ class Hands:
         await self._send(window, "Input.dispatchKeyEvent", type="keyUp", **event)
 
     async def _send(self, window: Window, method: str, **params: object) -> None:
-        """Waiting keeps keys behind the click before them. One that opens a dialog is not answered until that closes."""
+        """Waiting keeps keys behind the click before them. One that opens a dialog gets no answer meanwhile."""
         with suppress(CdpError):
             await self._cdp.send(method, params, window.session, limit=0.05 if window.dialog else 1)
 

@@ -25,7 +25,7 @@ SHORTEST_SECRET = 6
 class Stage:
     def __init__(self, session: "HostedSession", take_over: str, source: Window | None, start: Place | None) -> None:
         self.take_over, self.source = take_over, source
-        self.width, self.height, self._scale = 1280, 800, 1.0
+        self.width, self.height = 1280, 800
         self.stopped = ""  # Why the person's latest request was not sent.
         self.visited: set[Address] = set()
         self.secrets: set[str] = set()  # Only to find them in the site's storage, and forgotten with this object.
@@ -46,13 +46,19 @@ class Stage:
         """Unless the person has a window already."""
         async with self._opening:
             if not self.windows and self._session.control.stage is self:
-                window = await self._session.browser.windows.open(PERSON)
+                window, site = await self._session.browser.windows.open(PERSON), self._session.spec.site.origin
                 await until(lambda: window.session, 5)
                 self.prepare(window, window.session)
-                for origin in {self._session.spec.site.origin, Address.parse(self.start.url.partition("?")[0]).origin}:
+                for origin in {each.origin for each in (web_address(self.start.url), web_address(site)) if each}:
                     planted = {"origin": origin, "storageTypes": "service_workers,cache_storage"}
                     await self._cdp.send("Storage.clearDataForOrigin", planted, window.session)
                 await self.start.open_in(self._cdp, window)
+
+    async def close(self) -> None:
+        """With the windows go their fields, their scripts' memory, their history and the forms that it could resend."""
+        async with self._opening:
+            self._session.browser.clear_away(PERSON)
+            await until(lambda: not self.windows, 5)
 
     def prepare(self, window: Window, target_session: str) -> None:
         post = partial(self._cdp.post, session=target_session)
@@ -68,9 +74,9 @@ class Stage:
             post("Emulation.setFocusEmulationEnabled", {"enabled": True})
             self._fit(window)
 
-    def resize(self, width: int, height: int, scale: float) -> None:
+    def resize(self, width: int, height: int) -> None:
         """To the person's screen, so that on a phone the site lays itself out for one."""
-        self.width, self.height, self._scale = width, height, scale
+        self.width, self.height = width, height
         for window in self.windows:
             self._fit(window)
 
@@ -84,5 +90,5 @@ class Stage:
         self.secrets |= {each for each in values if isinstance(each, str) and len(each) >= SHORTEST_SECRET}
 
     def _fit(self, window: Window) -> None:
-        size = {"width": self.width, "height": self.height, "deviceScaleFactor": self._scale, "mobile": False}
+        size = {"width": self.width, "height": self.height, "deviceScaleFactor": 1, "mobile": False}
         self._cdp.post("Emulation.setDeviceMetricsOverride", size, window.session)

@@ -9,13 +9,12 @@ from urllib.parse import quote
 from sessiondesk.host.cdp import CdpError
 from sessiondesk.host.login import BLANK_PATH, NO_LEASE
 from sessiondesk.host.takeover.places import Place, evaluate, until
-from sessiondesk.host.takeover.stage import PERSON, Stage
+from sessiondesk.host.takeover.stage import Stage
 from sessiondesk.host.windows import Window, web_address
 
 if TYPE_CHECKING:
     from sessiondesk.host.session import HostedSession
 
-CLOSE_SECONDS = 5
 STORAGE = "local_storage,indexeddb,cache_storage,service_workers,file_systems"
 FORGET = """for (const [key, value] of Object.entries(localStorage))
   if ({}.some((secret) => (key + value).includes(secret))) localStorage.removeItem(key)"""
@@ -28,13 +27,11 @@ async def sweep(session: "HostedSession", stage: Stage) -> Place | None:
     for window in stage.windows:
         await stage.note_secrets(window)
     reached = await _reached(session, stage)
-    # With the windows go their fields, their scripts' memory, their history and the forms that it could send again.
-    browser.clear_away(PERSON)
-    await until(lambda: not stage.windows, CLOSE_SECONDS)
+    await stage.close()
     if not stage.visited:
         return None
     scratch = await browser.windows.open(NO_LEASE)
-    await until(lambda: scratch.session, CLOSE_SECONDS)
+    await until(lambda: scratch.session, 5)
     for clear in (_other_sites, _clipboard, _stored_secrets):
         with suppress(CdpError):
             await clear(session, stage, scratch)
