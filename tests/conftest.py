@@ -13,6 +13,7 @@ pytest_plugins = [
     "tests.support.server",
     "tests.support.shop",
     "tests.support.sites",
+    "tests.support.tour",
 ]
 
 settings.register_profile(
