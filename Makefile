@@ -3,7 +3,7 @@ PORT ?= 8000
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: run demo test test-services lint benchmark
+.PHONY: run demo test test-services lint messages benchmark
 
 run: .venv/.product  ## Serve the desk on SQLite
 	$(BIN)/sessiondesk serve --port $(PORT)
@@ -23,6 +23,9 @@ lint: .venv/.dev
 	SESSIONDESK_DATA_DIR=.venv/lint $(BIN)/mypy
 	$(BIN)/lint-imports
 	SESSIONDESK_DATA_DIR=.venv/lint $(BIN)/python manage.py makemigrations --check --dry-run
+
+messages: .venv/.dev  ## Update and compile the translations; needs GNU gettext
+	SESSIONDESK_DATA_DIR=.venv/lint $(BIN)/python -m tests.languages.catalogue
 
 benchmark: .venv/.dev
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -19,6 +19,7 @@ from dashboard.web.core import marks
 from dashboard.web.core.navigation import navigation
 from dashboard.web.core.pages import is_poll
 from dashboard.web.core.paging import Page, url_with
+from dashboard.web.core.retelling import retell
 from dashboard.web.core.times import Clock
 from dashboard.web.core.waiting import waiting_for
 
@@ -26,6 +27,7 @@ register = template.Library()
 
 ICONS = {"good": "check", "success": "check", "warning": "alert", "danger": "alert", "error": "alert"}
 
+register.filter(retell)
 register.simple_tag(marks.icon, name="icon")
 register.simple_tag(marks.tag, name="tag")
 register.simple_tag(marks.agent_text, name="agent_text")

@@ -59,11 +59,6 @@ def end_logins(request: PageRequest, weblogin_id: UUID | None = None) -> HttpRes
     return confirm(request, title=title, effects=effects, button=button, back=reverse("logins"))
 
 
-@page()
-def preferences(request: PageRequest) -> HttpResponse:
-    return render(request, "logins/preferences.html")
-
-
 @public
 def agent_link(request: Any) -> HttpResponse:
     if request.viewer and not request.viewer.read_only:
@@ -78,6 +73,5 @@ urlpatterns = [
     path("logins/", logins, name="logins"),
     path("logins/end/", end_logins, name="end_logins"),
     path("logins/<uuid:weblogin_id>/end/", end_logins, name="end_logins"),
-    path("preferences/", preferences, name="preferences"),
     path("read-only/", agent_link, name="agent_link"),
 ]

@@ -20,6 +20,7 @@ GROUPS = [
     "members",
     "notifications",
     "overview",
+    "preferences",
     "security",
     "tasks.urls",
     "tenant",

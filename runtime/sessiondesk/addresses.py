@@ -9,6 +9,8 @@ from urllib.parse import unquote, urlsplit
 
 import idna
 
+from sessiondesk.phrases import gettext_noop
+
 MAX_LENGTH = 8192
 DEFAULT_PORTS = {"http": 80, "https": 443}
 
@@ -22,6 +24,7 @@ NUMERIC_HOST = re.compile(r"(?:^|\.)(?:\d+|0x[0-9a-f]*)$")
 PLAIN_PART = re.compile(r"[a-z]{0,20}|(?:[A-Z]?[a-z]{3,14}){1,4}|[A-Z]{1,8}|[A-Za-z]{0,8}\d{1,2}|\d{1,8}|[^\x00-\x7f]+")
 SECRET_FOLLOWS = re.compile(r"(?:^|[-_])(?:token|key|secret|otp|code|magic|invite|reset|verify)s?$", re.IGNORECASE)
 REDACTED = re.compile(r"~[0-9a-f]{12}")
+TOO_LONG = gettext_noop("An address can have at most {} characters.")
 
 
 class AddressError(ValueError):
@@ -41,9 +44,9 @@ class Address:
         """Accept any letter case, surrounding spaces and a missing scheme. Drop user info and the fragment."""
         text = text.strip()
         if len(text) > MAX_LENGTH:
-            raise AddressError(f"An address can have at most {MAX_LENGTH} characters.")
+            raise AddressError(TOO_LONG.format(MAX_LENGTH))
         if CONTROL.search(text):
-            raise AddressError("An address cannot hold control characters.")
+            raise AddressError(gettext_noop("An address cannot hold control characters."))
         text, _, query = text.partition("#")[0].partition("?")
         text = text.replace("\\", "/")  # As browsers do: the host of https://a\@b is a.
         has_scheme = SCHEME.match(text)
@@ -51,9 +54,9 @@ class Address:
             parts = urlsplit(text if has_scheme else "//" + text.removeprefix("//"))
             port = parts.port
         except ValueError:
-            raise AddressError("The address has a broken host or port.") from None
+            raise AddressError(gettext_noop("The address has a broken host or port.")) from None
         if has_scheme and parts.scheme not in DEFAULT_PORTS:
-            raise AddressError("An address must start with http:// or https://.")
+            raise AddressError(gettext_noop("An address must start with http:// or https://."))
         host = _host(parts.hostname or "")
         scheme = parts.scheme or ("http" if _is_loopback(host) else "https")
         return cls(scheme, host, port or DEFAULT_PORTS[scheme], _resolve_dots(parts.path), query)
@@ -94,7 +97,7 @@ def _host(name: str) -> str:
             return name
     except ValueError:
         pass
-    raise AddressError("The address needs a host such as shop.example.")
+    raise AddressError(gettext_noop("The address needs a host such as shop.example."))
 
 
 def _is_loopback(host: str) -> bool:

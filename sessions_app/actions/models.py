@@ -5,6 +5,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from sessions_app.actions.kinds import Kind
 from sessions_app.core.actors import Actor, Role
@@ -46,7 +47,7 @@ class Flow(models.TextChoices):
     """How far the person has got with doing a denied action by hand."""
 
     OPEN = "open", _("Waiting for you")
-    STARTED = "started", _("Started")
+    STARTED = "started", pgettext_lazy("state", "Started")
     DONE = "done", _("Done")
     DISMISSED = "dismissed", _("Dismissed")
 

@@ -21,6 +21,7 @@ from sessions_app.notifications.deliveries import State, Undelivered, claim, due
 from sessions_app.notifications.events import MAILED, Event, link_to
 from sessions_app.notifications.models import Delivery, MailChoice
 from sessions_app.sessions.models import Alert
+from sessions_app.tenants.languages import language_of
 from sessions_app.tenants.models import Membership
 
 MOST_PER_MINUTE = 3  # Past this, news waits and goes out together, so that a busy agent cannot flood a mailbox.
@@ -36,9 +37,8 @@ def wanted_by(actor: Actor) -> list[Event]:
 
 @writing()
 def choose_mail(*, actor: Actor, events: list[str]) -> None:
-    """Mail is written in the language in which the person makes this choice."""
     actor.require_person()
-    choice = {"muted": [each for each in MAILED if each not in events], "language": translation.get_language()}
+    choice = {"muted": [each for each in MAILED if each not in events]}
     MailChoice.unscoped.update_or_create(tenant_id=actor.tenant_id, owner_id=actor.user_id, defaults=choice)
 
 
@@ -67,8 +67,7 @@ def _still_news(user_id: UUID, claimed: list[Delivery]) -> list[Delivery]:
 
 
 def _message(user_id: UUID, news: list[Delivery]) -> EmailMessage:
-    language = MailChoice.unscoped.filter(owner=user_id).values_list("language", flat=True).last()
-    with translation.override(language or settings.LANGUAGE_CODE):
+    with translation.override(language_of(user_id)):
         items = [_item(each) for each in news[:LISTED]]
         facts = {"items": items, "others": len(news) - 1, "unlisted": len(news) - len(items)}
         facts |= {"home": f"{settings.PUBLIC_URL}/", "choices": settings.PUBLIC_URL + reverse("notifications")}

@@ -49,7 +49,6 @@ class MailChoice(TenantRow):
 
     owner = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
     muted = models.JSONField(default=list)
-    language = models.CharField(max_length=10)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "owner"], name="one_mail_choice")]

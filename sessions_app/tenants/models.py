@@ -18,6 +18,8 @@ class User(AbstractBaseUser):
     id = models.UUIDField(primary_key=True, default=new_id, editable=False)
     email = models.EmailField(_("e-mail address"), unique=True)  # Always in lower case.
     is_active = models.BooleanField(default=True)
+    language = models.CharField(max_length=10, blank=True)  # Their choice. Blank follows the browser.
+    browser_language = models.CharField(max_length=10, blank=True)  # At the last sign-in. Mail has no browser to ask.
 
     objects: ClassVar[BaseUserManager[Self]] = BaseUserManager()
 

@@ -43,6 +43,7 @@ def test_serve_does_the_job(tmp_path, source):
         person = WebPerson(server.url)
         home, docs = person.http.get("/").text, person.http.get("/api/v1/docs").text
         assert "Reorder printer paper" in home
+        assert "活跃会话" in person.http.get("/", headers={"Accept-Language": "zh-CN"}).text
         assets = re.findall(r'(?:href|src)="([^"#]+\.(?:css|js|svg))', home + docs)
         assert any(each.endswith("desk.css") for each in assets) and any("swagger" in each for each in assets)
         assert all(each.startswith("/static/") and person.http.get(each).status_code == 200 for each in set(assets))

@@ -12,6 +12,7 @@ PASSWORD = "correct horse battery staple"
 HOW_TO_GET = {
     "chromium": "install Chromium (Debian: apt-get install chromium), or set SESSIONDESK_TEST_CHROMIUM to its path",
     "redis-server": "install Redis (Debian: apt-get install redis-server)",
+    "xgettext": "install GNU gettext (Debian: apt-get install gettext)",
     "initdb": "install PostgreSQL (Debian: apt-get install postgresql)",
 }
 OTHER_NAMES = {"chromium": ["chromium-browser", "google-chrome"]}

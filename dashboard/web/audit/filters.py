@@ -8,6 +8,7 @@ from django import forms
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from dashboard.web.audit.wording import GROUPS
 from dashboard.web.core.filters import StrictFilter
@@ -35,7 +36,7 @@ class TrailFilter(StrictFilter):
     by = filters.CharFilter(label=_("Done by"), method="done_by", max_length=254)
     person = filters.CharFilter(label=_("Concerning (e-mail)"), method="concerning", max_length=254)
     since = filters.DateFilter(label=_("From"), method="from_day", **DAY)
-    until = filters.DateFilter(label=_("To"), method="to_day", **DAY)
+    until = filters.DateFilter(label=pgettext_lazy("date", "To"), method="to_day", **DAY)
     subject = filters.UUIDFilter(label=_("Subject"), field_name="subject_id", widget=forms.HiddenInput)
 
     def done_by(self, events: Events, name: str, text: str) -> Events:

@@ -3,13 +3,18 @@
 from collections.abc import Collection
 from typing import Any
 
+from django.template.defaultfilters import yesno
 from django.utils.text import Truncator
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from sessions_app.actions.models import ACTS
 from sessions_app.audit.models import AuditEvent
-from sessions_app.core.actors import Via
-from sessions_app.sessions.models import Alert, EndReason, Verdict
+from sessions_app.core.actors import Role, Via
+from sessions_app.notes.models import Scope
+from sessions_app.sessions.models import Alert, EndReason, Mode, Verdict
+from sessions_app.tenants.models import Agent, Tenant
+from sessions_app.tenants.people import EVIDENCE_SETTINGS, LIMITS
 
 SESSIONS = {
     "session.opened": _("Session opened"),
@@ -124,6 +129,37 @@ CODES: dict[tuple[str, str], dict[str, Any]] = {
     ("session", "verdict"): dict(Verdict.choices),
     ("session", "kind"): dict(Alert.Kind.choices),
     **{(subject, "kind"): ACTS for subject in ("action", "grant", "manual_flow")},
+    ("session", "mode"): dict(Mode.choices),
+    ("agent", "kind"): dict(Agent.Kind.choices),
+    **{("agent", name): dict(Scope.choices) for name in ("scope", "was")},
+    **{("member", name): dict(Role.choices) for name in ("role", "was")},
+}
+DETAILS: dict[str, Any] = {
+    "added": _("Added"),
+    "address": _("Address"),
+    "agent": _("Agent"),
+    "browser": _("Browser"),
+    "keys": _("Changed"),
+    "count": _("Number"),
+    "email": _("E-mail address"),
+    "events": _("Events"),
+    "field": _("Field"),
+    "identity": _("Identity"),
+    "name": _("Name"),
+    "now": _("Now"),
+    "origin": _("Address"),
+    "reason": _("Reason"),
+    "removed": _("Removed"),
+    "required": _("Required"),
+    "rule": _("Rule"),
+    "silent_seconds": _("Seconds of silence"),
+    "site": _("Site"),
+    "task": _("Task"),
+    "terms": _("Terms"),
+    "trace_id": _("Trace id"),
+    "url": _("Address"),
+    "was": _("Before"),
+    **{name: Tenant._meta.get_field(name).verbose_name for name in (*LIMITS, *EVIDENCE_SETTINGS)},  # type: ignore[union-attr]
 }
 
 
@@ -133,9 +169,15 @@ def label_of(event: str) -> object:
 
 def details_of(row: AuditEvent, *, leaving: Collection[str] = ()) -> str:
     subject = row.event.partition(".")[0]
-    shown = (
-        CODES.get((subject, name), {}).get(str(value)) or f"{name}: {value}"
-        for name, value in row.detail.items()
-        if name not in leaving and value != ""
-    )
-    return Truncator(" · ".join(map(str, shown))).chars(400)
+    shown = (_detail(subject, name, value) for name, value in row.detail.items() if name not in leaving and value != "")
+    return Truncator(" · ".join(shown)).chars(400)
+
+
+def _detail(subject: str, name: str, value: object) -> str:
+    if isinstance(value, bool):
+        value = yesno(value)
+    text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+    label = CODES.get((subject, name), {}).get(text)
+    if label and name != "was":
+        return str(label)
+    return gettext("%(name)s: %(value)s") % {"name": DETAILS.get(name, name), "value": label or text}

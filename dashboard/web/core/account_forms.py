@@ -6,11 +6,9 @@ from allauth.account import forms as account
 from allauth.mfa.base import forms as mfa
 from allauth.mfa.totp import forms as totp
 from django import forms
-from django.contrib.auth.password_validation import password_validators_help_texts
-from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
 
-PASSWORD_RULES = lazy(lambda: " ".join(password_validators_help_texts()), str)()
+PASSWORD_RULES = _("Use 8 characters or more. A common password is refused, as is one of digits alone.")
 LABELS = {
     "oldpassword": _("Current password"),
     "password1": _("New password"),

@@ -11,7 +11,10 @@ from django.contrib.auth.signals import user_logged_in
 from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import get_language_from_request
+from django.utils.translation import gettext_lazy as _
 
+from sessions_app.tenants.languages import note_browser_language
 from sessions_app.tenants.logins.people import begin_login, memberships_of, renew_sign_in
 from sessions_app.tenants.models import User
 
@@ -21,6 +24,11 @@ SYSTEMS = {"iPhone|iPad": "iOS", "Android": "Android", "Windows": "Windows", "Ma
 
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "email_password_mismatch": _("The e-mail address or the password is not correct."),
+        "incorrect_password": _("That is not this account's password."),
+    }
+
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False
 
@@ -62,6 +70,7 @@ def whereabouts(request: HttpRequest) -> dict[str, str]:
 def _signed_in(request: HttpRequest, user: User, **details: object) -> None:
     request.session.save()
     begin_login(request.session.session_key or "", user=user, **whereabouts(request))
+    note_browser_language(user, get_language_from_request(request))
 
 
 @receiver(authentication_step_completed)

@@ -7,6 +7,7 @@ from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from dashboard.web.core.retelling import retell
 from sessions_app.core.errors import Conflict, Invalid, TooLarge, TooMany
 
 Form = TypeVar("Form", bound=forms.BaseForm)
@@ -30,7 +31,7 @@ def refusals_on(form: forms.BaseForm) -> Iterator[None]:
     try:
         yield
     except (Invalid, Conflict, TooLarge, TooMany) as refusal:
-        form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
+        form.add_error(refusal.field if refusal.field in form.fields else None, retell(refusal.message))
 
 
 def render_form(

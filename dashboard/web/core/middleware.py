@@ -5,7 +5,7 @@ from zoneinfo import available_timezones
 
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from dashboard.web.core.errors import refused
 from dashboard.web.core.signing_in import confirm_first
@@ -62,8 +62,13 @@ class PagesMiddleware:
     def __call__(self, request: Any) -> HttpResponseBase:
         request.viewer = signed_in_with(request.COOKIES.get(settings.SESSION_COOKIE_NAME, ""))
         zone = request.COOKIES.get("zone")
-        with timezone.override(zone if zone and zone in _zones() else None):
-            response = self.get_response(request)
+        language = (request.viewer and request.viewer.language) or translation.get_language_from_request(request)
+        translation.activate(language)
+        try:
+            with timezone.override(zone if zone and zone in _zones() else None):
+                response = self.get_response(request)
+        finally:
+            translation.deactivate()  # This thread's next request may be for the API, which speaks English.
         response.setdefault("Content-Security-Policy", STRICT_POLICY)
         response["Cache-Control"] = "no-store"
         if response.status_code == 429:

@@ -74,7 +74,7 @@ MENU: list[tuple[Any, list[Entry]]] = [
                     "account_change_password": _("Password"),
                     "mfa_index": _("Second factor"),
                     "notifications": _("Notifications"),
-                    "preferences": _("This browser"),
+                    "preferences": _("Preferences"),
                 },
             ),
         ],

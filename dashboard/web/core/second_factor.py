@@ -5,6 +5,7 @@ from typing import Any
 from allauth.mfa import signals
 from allauth.mfa.adapter import DefaultMFAAdapter
 from django.dispatch import receiver
+from django.utils.translation import gettext_lazy as _
 
 from sessions_app.core.sealing import seal, unseal
 from sessions_app.tenants.second_factor import note_factor_change
@@ -17,6 +18,10 @@ EVENTS = {
 
 
 class Adapter(DefaultMFAAdapter):  # type: ignore[misc]
+    error_messages = DefaultMFAAdapter.error_messages | {
+        "incorrect_code": _("That code is wrong, or has been used. Wait for the app's next one."),
+    }
+
     def encrypt(self, text: str) -> str:
         return seal(text, purpose="second factor")
 

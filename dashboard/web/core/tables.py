@@ -18,6 +18,8 @@ from django.utils.translation import gettext
 from dashboard.web.core.paging import Page, url_with
 from dashboard.web.core.times import Clock
 
+UNSEEN = '<span class="visually-hidden">%s</span>'
+
 
 class Column(tables.Column):  # type: ignore[misc]
     """Sortable only if it names the field to sort by. `style` is a class: number, actions or select."""
@@ -110,8 +112,8 @@ def _unseen_heading(style: str) -> str:
     """Columns of controls show no heading, but screen readers need one."""
     if style == "select":
         box = '<input type="checkbox" hidden data-scripted data-select-all>'
-        return f'<label>{box}<span class="visually-hidden">{escape(gettext("Select all"))}</span></label>'
-    return f'<span class="visually-hidden">{escape(gettext("Actions"))}</span>' if style == "actions" else ""
+        return f"<label>{box}{UNSEEN}</label>" % escape(gettext("Select all"))
+    return UNSEEN % escape(gettext("Actions")) if style == "actions" else ""
 
 
 @cache

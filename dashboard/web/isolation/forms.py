@@ -6,6 +6,7 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from dashboard.web.core.retelling import retell
 from sessiondesk.doctor import Dialect
 from sessiondesk.doctor.comparison import Session
 from sessiondesk.doctor.keys import PARTS
@@ -66,4 +67,4 @@ class UploadForm(PairForm):
         try:
             return given | {"dialect": Dialect.parse(names, values, given.get("without", ()))}
         except ValueError as error:
-            raise forms.ValidationError(str(error)) from None
+            raise forms.ValidationError(retell(str(error))) from None

@@ -7,6 +7,7 @@ from django import forms
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from dashboard.web.core.filters import StrictFilter
 from sessions_app.core.text import tidy
@@ -52,7 +53,7 @@ class TenantFilter(SessionFilter):
         label=_("State"),
         method="in_state",
         empty_label=None,
-        choices=[("live", _("Live")), ("ended", _("Ended")), ("all", _("All"))],
+        choices=[("live", _("Live")), ("ended", pgettext_lazy("state", "Ended")), ("all", _("All"))],
     )
     person = filters.CharFilter(label=_("Person's e-mail"), method="of_person", max_length=254)
     agent = filters.UUIDFilter(label=_("Agent"), method="held_by", widget=forms.HiddenInput)

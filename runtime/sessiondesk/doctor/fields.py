@@ -8,6 +8,13 @@ from typing import Any
 
 from sessiondesk.doctor.keys import PARTS, Reach
 from sessiondesk.doctor.lines import Unreadable
+from sessiondesk.phrases import gettext_noop
+
+NOT_MAPPED = gettext_noop("{} {} is none of {}; map it with --value")
+NOT_A_PAIR = gettext_noop("{} should be two names joined by =, as in session_id=chat.")
+NO_SUCH_FIELD = gettext_noop("{} is not a known field. Choose from: {}.")
+NO_SUCH_VALUE = gettext_noop("{} is not a known op or scope. Choose from: {}.")
+NO_SUCH_PART = gettext_noop("{} is not a known part that a store can do without. Choose from: {}.")
 
 # Each field, then the names under which it is found without being asked. Case and punctuation do not count.
 FIELDS = {
@@ -51,9 +58,9 @@ class Dialect:
     without: frozenset[str] = frozenset()  # parts of the key that the store does not have
 
     def __post_init__(self) -> None:
-        _require_among(self.fields, [*FIELDS, "ts"], "field")
-        _require_among(self.values.values(), [*OPS, *SCOPES], "op or scope")
-        _require_among(self.without, PARTS[:2], "part that a store can do without")
+        _require_among(self.fields, [*FIELDS, "ts"], NO_SUCH_FIELD)
+        _require_among(self.values.values(), [*OPS, *SCOPES], NO_SUCH_VALUE)
+        _require_among(self.without, PARTS[:2], NO_SUCH_PART)
 
     @classmethod
     def parse(cls, fields: Iterable[str], values: Iterable[str] = (), without: Iterable[str] = ()) -> "Dialect":
@@ -71,7 +78,7 @@ class Dialect:
         for ours, synonyms in known.items():
             if word == ours or word in synonyms:
                 return ours
-        raise Unreadable(f"{name} {value[:30]!r} is none of {', '.join(known)}; map it with --value")
+        raise Unreadable(NOT_MAPPED.format(name, repr(value[:30]), ", ".join(known)))
 
     def picker(self) -> Callable[[Record], list[Any] | None]:
         """A function from an object to its values in the order of FIELDS, or to None if it is no store call."""
@@ -101,7 +108,7 @@ class Dialect:
 def _pair(text: str) -> tuple[str, str]:
     left, _, right = map(str.strip, text.partition("="))
     if not (left and right):
-        raise ValueError(f"{text!r} should be two names joined by =, as in session_id=chat.")
+        raise ValueError(NOT_A_PAIR.format(repr(text)))
     return left, right
 
 
@@ -111,7 +118,7 @@ def _dig(value: Any, path: list[str]) -> Any:
     return value
 
 
-def _require_among(given: Iterable[str], known: Collection[str], what: str) -> None:
+def _require_among(given: Iterable[str], known: Collection[str], refusal: str) -> None:
     for name in given:
         if name not in known:
-            raise ValueError(f"{name!r} is not a known {what}. Choose from: {', '.join(known)}.")
+            raise ValueError(refusal.format(repr(name), ", ".join(known)))

@@ -8,6 +8,10 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import IO, Any
 
+from sessiondesk.phrases import gettext_noop
+
+TOO_LONG = gettext_noop("longer than {} characters; give each record a line of its own")
+
 MAX_LINE = 1_000_000
 MAX_FALSE_STARTS = 8
 
@@ -60,7 +64,7 @@ def _with_blocks_joined(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int,
 def objects_in(line: str) -> list[dict[str, Any]]:
     """The JSON objects or Python dicts on a line: none for a title, a blank or plain prose."""
     if len(line) > MAX_LINE:
-        raise Unreadable(f"longer than {MAX_LINE:,} characters; give each record a line of its own")
+        raise Unreadable(TOO_LONG.format(f"{MAX_LINE:,}"))
     # Swapping the quotes of a plain Python dict is many times quicker than parsing it as Python.
     as_json = line if '"' in line or "\\" in line else line.replace("'", '"').replace('": None', '": null')
     found, false_starts, end = [], 0, 0
@@ -76,7 +80,7 @@ def objects_in(line: str) -> list[dict[str, Any]]:
             found += records
             start = line.find("{", end)
     if (start >= 0 or not found) and _RECORD_LIKE.search(line, end):
-        raise Unreadable("not a whole JSON object or Python dict")
+        raise Unreadable(gettext_noop("not a whole JSON object or Python dict"))
     return found
 
 

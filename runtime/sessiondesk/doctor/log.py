@@ -10,6 +10,7 @@ from typing import IO, Any, NamedTuple
 from sessiondesk.doctor.fields import ABSENT, Dialect, Record
 from sessiondesk.doctor.keys import PARTS, Key, Reach
 from sessiondesk.doctor.lines import Unreadable, numbered_lines, objects_in
+from sessiondesk.phrases import gettext_noop
 
 PROGRESS_EVERY = 100_000
 MAX_UNREADABLE_LISTED = 1_000
@@ -69,7 +70,7 @@ class Log:
         except KeyError:
             caller = self._callers[tuple(who)] = self._new_caller(who)
         except TypeError:
-            raise Unreadable("a key, op, scope or namespace is a list or an object") from None
+            raise Unreadable(gettext_noop("a key, op, scope or namespace is a list or an object")) from None
         ids = written if hits is ABSENT or (caller.op == "write" and written and written is not ABSENT) else hits
         if ids is ABSENT:
             self.calls_without_ids[caller.op] += 1
@@ -117,5 +118,5 @@ def _ids(value: Any) -> tuple[str, ...]:
 def _id(item: Any) -> str:
     found = item.get("msg_id", item.get("id")) if isinstance(item, dict) else item
     if not isinstance(found, str):
-        raise Unreadable("message ids must be text, numbers, or objects with an id")
+        raise Unreadable(gettext_noop("message ids must be text, numbers, or objects with an id"))
     return intern(found)

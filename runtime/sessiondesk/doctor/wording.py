@@ -1,10 +1,6 @@
 """The sentences of a report, shared by the command line and the desk's pages."""
 
-
-def gettext_noop(message: str) -> str:
-    """Marks a message for the desk's catalogue, which translates it when a page shows it."""
-    return message
-
+from sessiondesk.phrases import gettext_noop
 
 VERDICTS = {
     "clean": gettext_noop("Clean: no message reached a session that it was not meant for."),

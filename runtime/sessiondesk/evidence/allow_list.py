@@ -4,7 +4,7 @@ from functools import partial
 
 from sessiondesk.evidence import masking, screen, values
 from sessiondesk.evidence.fields import Field, Readers, Retention, Sensitivity, Source, Storage
-from sessiondesk.evidence.fields import gettext_noop as _
+from sessiondesk.phrases import gettext_noop as _
 
 personal = partial(Field, sensitivity=Sensitivity.PERSONAL)
 shaped = partial(Field, storage=Storage.SHAPED)

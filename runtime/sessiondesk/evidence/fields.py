@@ -5,10 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-
-def gettext_noop(text: str) -> str:
-    """Marks text for the server's pages to translate."""
-    return text
+from sessiondesk.phrases import gettext_noop
 
 
 class Source(StrEnum):

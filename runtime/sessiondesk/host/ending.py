@@ -8,10 +8,9 @@ from sessiondesk.host.cdp import CdpError
 from sessiondesk.host.desk import Desk
 from sessiondesk.host.session import HostedSession
 from sessiondesk.proof import Finding, Proof
-from sessiondesk.proof.findings import NEVER_SIGNED_IN, NOT_SIGNED_IN
+from sessiondesk.proof.findings import NEVER_OPENED, NEVER_SIGNED_IN, NOT_SIGNED_IN
 
 KEPT_SECONDS = 65 * 60  # Just past the last repeat.
-NEVER_OPENED = Finding("unverifiable", "The session ended before its browser had opened.")
 
 
 @dataclass

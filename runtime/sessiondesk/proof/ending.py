@@ -1,5 +1,7 @@
 """Ends a login and proves it. Many things make a live login look dead, so each refusal needs a control."""
 
+from sessiondesk.phrases import gettext_noop
+
 from . import findings, logout
 from .credential import Credential
 from .findings import Finding
@@ -8,6 +10,7 @@ from .site import Site
 
 # Enough for the first attempt and each repeat on a site that changes its cookie with every answer.
 MAX_HELD = 12
+LOGOUT_GOT = gettext_noop("The logout request got {}.")
 
 
 class Proof:
@@ -21,9 +24,9 @@ class Proof:
         # Every form that the credential has taken, oldest first. One that is dead may only have been replaced.
         self._held = [credential]
         self._signed_out: Reply | None = None
-        self._doubt: Finding | None = findings.NO_CONTROL.about("no answer")
+        self._doubt: Finding | None = findings.NO_CONTROL.about(gettext_noop("no answer"))
         self._refresh_worked = False
-        self._logout_note = "The recipe has no logout."
+        self._logout_note = gettext_noop("The recipe has no logout.")
 
     def run(self) -> Finding:
         self.log_out()
@@ -65,7 +68,7 @@ class Proof:
     def _send_logout(self, page: Reply) -> None:
         if "logout" in self._site.recipe:
             reply = self._keep(logout.log_out(self._site, page))
-            self._logout_note = f"The logout request got {reply.summary}."
+            self._logout_note = LOGOUT_GOT.format(reply.summary)
 
     def _unclear(self, replies: list[Reply]) -> Finding | None:
         unclear = [reply for reply in replies if not self._is_refusal(reply)]

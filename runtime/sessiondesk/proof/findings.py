@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from sessiondesk.phrases import gettext_noop
+
 Verdict = Literal["verified_gone", "still_valid", "inconclusive", "unverifiable"]
 
 
@@ -18,27 +20,37 @@ class Finding(NamedTuple):
         return self._replace(detail=self.detail.format(subject))
 
 
-GONE = Finding("verified_gone", "The login worked before logout, and the site refuses it now.")
+GONE = Finding("verified_gone", gettext_noop("The login worked before logout, and the site refuses it now."))
 
-ACCEPTED = Finding("still_valid", "The site still accepts the old login. {}")
-REFRESHED = Finding("still_valid", "The old refresh token still gets a new login from the site. {}")
+ACCEPTED = Finding("still_valid", gettext_noop("The site still accepts the old login. {}"))
+REFRESHED = Finding("still_valid", gettext_noop("The old refresh token still gets a new login from the site. {}"))
 
-NO_PROBE = Finding("unverifiable", "The site has no recipe with a probe, so the login could not be checked.")
+NEVER_OPENED = Finding("unverifiable", gettext_noop("The session ended before its browser had opened."))
+NO_PROBE = Finding(
+    "unverifiable", gettext_noop("The site has no recipe with a probe, so the login could not be checked.")
+)
 NEVER_SIGNED_IN = Finding(
     "unverifiable",
-    "This browser never sent the site a sign-in or any other form, and the site showed it as signed out.",
+    gettext_noop("This browser never sent the site a sign-in or any other form, and the site showed it as signed out."),
 )
 
-OPEN_TO_ANYONE = Finding("inconclusive", "The probe shows the signed-in text even without a login, so it cannot tell.")
-NOT_SIGNED_IN = Finding(
-    "inconclusive", "The site refused the login even before logout. It may never have signed in, or had signed out."
+OPEN_TO_ANYONE = Finding(
+    "inconclusive", gettext_noop("The probe shows the signed-in text even without a login, so it cannot tell.")
 )
-NO_CONTROL = Finding("inconclusive", "Before logout the probe got {}, without the signed-in text.")
-NO_ANSWER = Finding("inconclusive", "After logout the probe got {}, which is not the site's signed-out answer.")
+NOT_SIGNED_IN = Finding(
+    "inconclusive",
+    gettext_noop("The site refused the login even before logout. It may never have signed in, or had signed out."),
+)
+NO_CONTROL = Finding("inconclusive", gettext_noop("Before logout the probe got {}, without the signed-in text."))
+NO_ANSWER = Finding(
+    "inconclusive", gettext_noop("After logout the probe got {}, which is not the site's signed-out answer.")
+)
 REFRESH_UNPROVED = Finding(
-    "inconclusive", "The site refuses the old login, but its refresh token could not be checked."
+    "inconclusive", gettext_noop("The site refuses the old login, but its refresh token could not be checked.")
 )
 PROVIDER_REMAINS = Finding(
     "inconclusive",
-    "The site refuses the old login, but the browser was also signed in at {}, which can sign it back in.",
+    gettext_noop(
+        "The site refuses the old login, but the browser was also signed in at {}, which can sign it back in."
+    ),
 )

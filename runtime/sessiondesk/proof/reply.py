@@ -9,8 +9,11 @@ from typing import Any
 
 import httpx
 
+from sessiondesk.phrases import gettext_noop
+
 from .credential import Credential
 
+STATUS = gettext_noop("status {}")
 TITLE = re.compile(r"<title[^<>]{0,200}>([^<]{0,300})", re.IGNORECASE)
 BOT_CHECK_HEADERS = ("cf-mitigated", "x-amzn-waf-action")
 BOT_CHECK_WORDS = re.compile(r"captcha|challenge|just a moment|attention required|\brobot|\bhuman\b", re.IGNORECASE)
@@ -51,8 +54,10 @@ class Reply:
     def summary(self) -> str:
         """For a person to read. It quotes nothing from the site, whose words could hold a secret."""
         if not self.status:
-            return "no usable answer"
-        return "a bot check" if self.is_bot_check and not self.ok else f"status {self.status}"
+            return gettext_noop("no usable answer")
+        if self.is_bot_check and not self.ok:
+            return gettext_noop("a bot check")
+        return STATUS.format(self.status)
 
     def shows(self, text: str) -> bool:
         """As a person would copy it from the page, where entities are resolved and any run of spaces is one."""

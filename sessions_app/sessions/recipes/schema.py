@@ -2,6 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
+from django.utils.translation import gettext as _
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from . import values as v
@@ -21,7 +22,7 @@ class Probe(Section):
     @model_validator(mode="after")
     def signed_out_answer_is_explicit(self) -> Self:
         if not self.signed_out_text and any(status < 300 for status in self.signed_out_status):
-            raise ValueError("needs signed_out_text when signed_out_status is 2xx, since any page can answer 200")
+            raise ValueError(_("needs signed_out_text when signed_out_status is 2xx, since any page can answer 200"))
         return self
 
 
@@ -34,7 +35,7 @@ class Csrf(Section):
     @model_validator(mode="after")
     def token_has_somewhere_to_go(self) -> Self:
         if self.cookie and not (self.field or self.header):
-            raise ValueError("needs a field or a header to send the cookie's value in")
+            raise ValueError(_("needs a field or a header to send the cookie's value in"))
         return self
 
 
@@ -78,7 +79,7 @@ class Tenant(Section):
     @model_validator(mode="after")
     def has_one_source(self) -> Self:
         if sum(source is not None for source in (self.json_path, self.header, self.text)) != 1:
-            raise ValueError("needs exactly one of json_path, header and text")
+            raise ValueError(_("needs exactly one of json_path, header and text"))
         return self
 
 
@@ -115,7 +116,7 @@ class Recipe(Section):
     def credentials_stay_on_the_site(self) -> Self:
         for key, target in self._credentialed_targets().items():
             if target and not target.startswith("/") and v.origin_of(target) not in self.extra_origins:
-                raise ValueError(f"{key}: must be a path, or an address on one of extra_origins")
+                raise ValueError(f"{key}: " + _("must be a path, or an address on one of extra_origins"))
         return self
 
     def _credentialed_targets(self) -> dict[str, str | None]:

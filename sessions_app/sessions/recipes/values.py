@@ -3,6 +3,7 @@
 import re
 from typing import Annotated
 
+from django.utils.translation import gettext as _
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from sessiondesk.addresses import Address
@@ -17,7 +18,7 @@ def origin_of(text: str) -> str:
 def _path(text: str) -> str:
     # Browsers read "//host" and "/\host" as another site.
     if re.search(r"^//|^[\w+.-]+:|[\s\\]", text):
-        raise ValueError("must be a path on the site, such as /account/")
+        raise ValueError(_("must be a path on the site, such as /account/"))
     return text if text.startswith("/") else f"/{text}"
 
 
@@ -30,7 +31,7 @@ def _path_or_url(text: str) -> str:
 
 def _template(text: str) -> str:
     if text.count(PLACEHOLDER) != 1:
-        raise ValueError(f"must contain {PLACEHOLDER} once")
+        raise ValueError(_("must contain %s once") % PLACEHOLDER)
     return text
 
 

@@ -31,6 +31,7 @@ class Viewer:
     tenant_name: str
     context: str
     seen_at: datetime
+    language: str = ""  # The person's choice, if they have made one.
     lacks_second_factor: bool = False  # The tenant requires one, and the person has yet to add it.
 
     @property
@@ -78,6 +79,7 @@ def signed_in_with(cookie: str) -> Viewer | None:
                 tenant_name=row.name,
                 context=f"{row.slug}.{row.context}",
                 seen_at=row.seen_at,
+                language="" if row.agent_id else row.language,
                 lacks_second_factor=row.factor_required and not (row.has_factor or row.agent_id),
             )
     return None
@@ -115,6 +117,7 @@ def _login(*, key_digest: str, now: datetime, active_since: datetime) -> QuerySe
         role=F("membership__role"),
         user_id=F("membership__owner_id"),
         email=F("membership__owner__email"),
+        language=F("membership__owner__language"),
         password=F("membership__owner__password"),
         factor_required=F("membership__tenant__requires_second_factor"),
         has_factor=has_second_factor("membership__owner_id"),
