@@ -7,8 +7,10 @@ from django.urls import Resolver404
 
 from dashboard.api.middleware import PREFIX, resolved
 from dashboard.server.calls import Calls
+from dashboard.server.downloads import Downloads
 from dashboard.server.hub import Hub
 from dashboard.server.workers import Workers
+from dashboard.web.watch.socket import watch_socket
 
 THREADS = 4
 
@@ -16,26 +18,30 @@ THREADS = 4
 class Application:
     """Django's WSGI handler behind ASGI, where it is several times faster than Django's ASGI handler.
 
-    API calls, pages and transfers have threads of their own, so that a slow export never holds up an agent.
+    Each kind of request has threads of its own, so that slow exports hold up neither an agent nor a revoke.
     """
 
     def __init__(self, django: WSGIHandler) -> None:
         self.hub = Hub()
-        self.calls = Calls(django, Workers(THREADS, "api"), self.hub)
+        self.api = Calls(django, Workers(THREADS, "api"), self.hub)
         self.pages = Calls(django, Workers(THREADS, "pages"), self.hub)
-        self.transfers = WSGIMiddleware(django, workers=THREADS)  # type: ignore[arg-type]
+        self.downloads = Downloads(django, THREADS)
+        # A form may carry an upload, which Django reads as it arrives.
+        self.forms = WSGIMiddleware(django, workers=THREADS)  # type: ignore[arg-type]
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        if scope["type"] == "lifespan":
-            await self._live(receive, send)
-        elif scope["type"] == "http" and scope["path"].startswith(PREFIX):
-            await self.calls(scope, receive, send)
-        elif scope["type"] == "http" and scope["method"] == "GET" and not _is_export(scope["path"]):
-            await self.pages(scope, receive, send)
-        else:
-            await self.transfers(scope, receive, send)
+        await self._handler_of(scope)(scope, receive, send)
 
-    async def _live(self, receive: Any, send: Any) -> None:
+    def _handler_of(self, scope: Any) -> Any:
+        if scope["type"] != "http":
+            return self._live if scope["type"] == "lifespan" else watch_socket
+        if scope["path"].startswith(PREFIX):
+            return self.api
+        if scope["method"] != "GET":
+            return self.forms
+        return self.downloads if _is_export(scope["path"]) else self.pages
+
+    async def _live(self, scope: Any, receive: Any, send: Any) -> None:
         await receive()
         following = asyncio.create_task(self.hub.follow())
         await send({"type": "lifespan.startup.complete"})
@@ -46,7 +52,6 @@ class Application:
 
 
 def _is_export(path: str) -> bool:
-    """Exports stream, and forms may carry an upload. Everything else is small enough to pass in one piece."""
     try:
         access = getattr(resolved(path).func, "access", None)
     except Resolver404:
