@@ -6,6 +6,7 @@ import shlex
 import shutil
 import signal
 import subprocess
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +14,14 @@ from pathlib import Path
 from sessiondesk.host.cdp import Cdp
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+
+FEATURES_OFF = (
+    *("Prerender2", "Translate", "MediaRouter", "OptimizationHints", "AutofillServerCommunication", "HttpsUpgrades"),
+    # Nobody sees an address bar, and its pop-ups would cost a process at each start.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "AimEnabled", "LensOverlay", "PreconnectToSearch"),
+    # Each makes a navigation slower.
+    *("PaintHolding", "RenderDocument"),
+)
 
 FLAGS = (
     "--headless",
@@ -42,7 +51,10 @@ FLAGS = (
     "--disable-renderer-backgrounding",
     "--disable-popup-blocking",
     "--disable-back-forward-cache",
-    "--disable-features=Prerender2,Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,HttpsUpgrades",
+    # An intercepted request crosses to the network service several times. On Linux that has no sandbox to lose.
+    *(["--enable-features=NetworkServiceInProcess2"] if sys.platform == "linux" else []),
+    "--disable-field-trial-config",
+    f"--disable-features={','.join(FEATURES_OFF)}",
 )
 
 # Chromium wants its pipe on descriptors 3 and 4, and exits when that closes. The shell then removes the

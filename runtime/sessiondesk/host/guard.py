@@ -3,6 +3,7 @@
 import asyncio
 import socket
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
@@ -49,6 +50,8 @@ class Guard:
 async def resolve(host: str) -> list[Ip]:
     if host == "localhost" or host.endswith(".localhost"):  # Browsers never ask DNS for these.
         return [ip_address("127.0.0.1"), ip_address("::1")]
+    with suppress(ValueError):
+        return [ip_address(host)]
     try:
         found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):
