@@ -5,12 +5,13 @@ import re
 import pytest
 from playwright.sync_api import Error, expect
 
+from tests.support.hosted import over_http_and_https
 from tests.support.tools import eventually
 
 pytestmark = pytest.mark.browser
 
 
-@pytest.mark.parametrize("tls", [False, True], ids=["http", "https"])
+@over_http_and_https
 def test_an_order_needs_approval_a_password_change_is_denied_and_a_revoke_is_proved(hosted, tls):
     shop = hosted.shop(tls=tls)
     visit = hosted.visit(shop.url).sign_in(shop)
@@ -23,6 +24,8 @@ def test_an_order_needs_approval_a_password_change_is_denied_and_a_revoke_is_pro
     page.fill("#reference", "PO-7")
     page.click("#buy")
     action = visit.stopped()
+    notice, button = page.get_by_role("alert").bounding_box(), page.locator("#buy").bounding_box()
+    assert notice["y"] + notice["height"] < button["y"]
     assert not shop.received("POST /checkout")
     assert hosted.client.action(action).kind == "place_order"
 
@@ -126,8 +129,9 @@ def test_the_person_sees_the_values_and_the_screen_and_none_of_it_is_stored(host
     assert shop.email.encode() not in stored
 
 
-def test_a_two_step_sign_in_through_a_provider_needs_one_approval(hosted):
-    shop = hosted.shop()
+@over_http_and_https
+def test_a_two_step_sign_in_through_a_provider_needs_one_approval(hosted, tls):
+    shop = hosted.shop(tls=tls)
     visit = hosted.visit(shop.url)
     page = visit.page
     page.goto(f"{shop.url}/login")

@@ -12,13 +12,15 @@ from demo.shop.server import Server
 from demo.shop.web import Response
 from sessiondesk.host.options import as_http
 from tests.host.raw import raw_agent
+from tests.support.hosted import over_http_and_https
 from tests.support.tools import eventually
 
 pytestmark = pytest.mark.browser
 
 
-def test_six_windows_on_a_shared_login_are_each_their_own_tasks(hosted):
-    shop = hosted.shop()
+@over_http_and_https
+def test_six_windows_on_a_shared_login_are_each_their_own_tasks(hosted, tls):
+    shop = hosted.shop(tls=tls)
     visits = [hosted.visit(shop.url, mode="shared", title=f"Task {number}") for number in range(3)]
     visits[0].sign_in(shop)
     for number, visit in enumerate(visits):
@@ -97,7 +99,7 @@ def test_the_browser_reaches_neither_the_desk_nor_an_unregistered_local_server(h
         shop = hosted.shop(recipe=f"extra_origins = {json.dumps([desk, own_port, *by_name])}")
         page = hosted.visit(shop.url).page
         for url in (desk, own_port, *by_name, private.url):
-            with pytest.raises(Error, match="ERR_SOCKS"):
+            with pytest.raises(Error, match="once an admin has registered it"):
                 page.context.new_page().goto(url)
         with raw_agent(lease) as agent:  # Naming a site is not registering it.
             assert "ERR_SOCKS" in agent.send("Page.navigate", agent.attach(), url=private.url)["errorText"]

@@ -9,6 +9,10 @@ from sessiondesk.host.scope import SHARED_TARGETS, Scope
 from sessiondesk.host.scrub import scrubbed
 from sessiondesk.host.windows import Window
 
+# All that Chromium says when the relay has refused an address, or found nobody there.
+NO_CONNECTION = "net::ERR_SOCKS_CONNECTION_FAILED"
+WHY = "The site is down or out of bounds. A private or loopback address opens only once an admin has registered it."
+
 
 class Feed:
     def __init__(self, cdp: Cdp, scope: Scope, root: str, write: Callable[[Json], None]) -> None:
@@ -51,6 +55,8 @@ class Feed:
         result = reply.get("result", {})
         if "targetInfos" in result:
             result["targetInfos"] = [each for each, own in zip(result["targetInfos"], owned, strict=True) if own]
+        if result.get("errorText") == NO_CONNECTION:
+            result["errorText"] += f" ({WHY})"
         if "windowId" in result:
             self._scope.screens.add(result["windowId"])
         return reply

@@ -51,8 +51,13 @@
   }
 
   const badge = line("status", "bottom: 8px; background: #1c2333; color: #fff");
-  const notice = line("alert", "bottom: 40px; background: #fff4ce; color: #332700; border: 1px solid #8a6d00");
+  const notice = line("alert", "top: 8px; background: #fff4ce; color: #332700; border: 1px solid #8a6d00");
   badge.textContent = firstBadge;
+
+  // The notice keeps clear of the button that it asks to press again.
+  addEventListener("pointerdown", (event) => {
+    notice.style.inset = event.clientY < innerHeight / 2 ? "auto auto 40px 8px" : "8px auto auto 8px";
+  }, true);
 
   // A modal hides the rest of the page from readers of the accessibility tree, so the lines move into it.
   function place() {
