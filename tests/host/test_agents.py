@@ -11,6 +11,7 @@ from mcp import StdioServerParameters
 
 from tests.client.model import connected_to
 from tests.client.test_guides import installed
+from tests.support.hosted import over_http_and_https
 from tests.support.tools import eventually, require
 
 pytestmark = [pytest.mark.browser, pytest.mark.interop]
@@ -52,7 +53,7 @@ def browser_use(cdp_url, folder):
             driver.kill()
 
 
-@pytest.mark.parametrize("tls", [False, True], ids=["http", "https"])
+@over_http_and_https
 @pytest.mark.parametrize("agent", [playwright_mcp, browser_use])
 def test_it_reads_the_badge_orders_after_approval_and_cannot_change_the_password(hosted, agent, tls, tmp_path):
     shop = hosted.shop(tls=tls)

@@ -11,7 +11,7 @@ from websockets.sync.server import serve
 
 from demo.shop.server import Server
 from demo.shop.web import Response
-from tests.support.hosted import plain_browser
+from tests.support.hosted import over_http_and_https, plain_browser
 from tests.support.tools import eventually
 
 pytestmark = pytest.mark.browser
@@ -78,7 +78,7 @@ def leave_and_close(page, sink):
     page.close()
 
 
-@pytest.mark.parametrize("tls", [False, True], ids=["http", "https"])
+@over_http_and_https
 def test_each_channel_is_stopped_and_its_control_gets_through(hosted, playwright, tls):
     certificate = hosted.desk.certificate if tls else None
     with Sink(certificate) as control, plain_browser(playwright, hosted.desk.certificate) as browser:

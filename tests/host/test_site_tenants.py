@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.hosted import over_http_and_https
+
 pytestmark = pytest.mark.browser
 
 
@@ -14,8 +16,9 @@ def switch_to_b(visit, shop):
     expect(visit.badge(other)).to_contain_text("state: ready")
 
 
-def test_a_cached_company_is_not_sent_after_a_switch(hosted):
-    shop = hosted.shop()
+@over_http_and_https
+def test_a_cached_company_is_not_sent_after_a_switch(hosted, tls):
+    shop = hosted.shop(tls=tls)
     visit = hosted.visit(shop.url).sign_in(shop)
     page, old_tab = visit.page, visit.context.new_page()
     old_tab.goto(f"{shop.url}/orders/1001")
