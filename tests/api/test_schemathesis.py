@@ -13,8 +13,12 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from sessions_app.lifecycle import hosting
+from sessions_app.lifecycle.take_overs import take_control
 from sessions_app.sessions.hosts import issue_host_key
+from sessions_app.tenants.logins.viewers import viewer_with
+from tests.accounts.test_logins import cookie_of
 from tests.support.desk import SHOP, ok
+from tests.support.web import Tab
 
 CHECKS = [
     not_a_server_error,
@@ -35,7 +39,7 @@ class Desk:
         """Its lease is in the state in which the operation at this path can succeed."""
         host, host_key = issue_host_key("host")
         hosting.arrive(host, boot=BOOT, url="ws://host.invalid", capacity=5)
-        lease = owner.agent.lease(hosted="/host/" in path)
+        lease = owner.agent.lease(hosted="/host/" in path or path.endswith("/sign-in-requests"))
         action, note = owner.approve(lease.ask()), ok(lease.post("/notes", text="A4"))["id"]
         self.facts = lease.body() | {"site": SHOP, "identity": "work", "boot": BOOT}
         self.ids = {"task": lease.task, "session": lease.session, "lease": lease.id, "action": action, "note": note}
@@ -45,6 +49,8 @@ class Desk:
             ok(lease.start(action))
         if path.endswith("/proof"):
             ok(owner.agent.post(f"/sessions/{lease.session}/revoke"))
+        if path.endswith("/own-writes"):
+            take_control(viewer_with(cookie_of(Tab(owner))), lease.session)
 
 
 @pytest.fixture
@@ -84,7 +90,10 @@ def with_facts(given, facts):
 @settings(max_examples=10)
 def test_no_call_gets_a_5xx_or_a_reply_outside_the_document(case, desk):
     desk.statuses.add(call_with_its_key(case, desk).status_code)
-    case.path_parameters = {f"{name}_id": desk.ids[name] for name in re.findall(r"{(\w+)_id}", case.path)}
-    desk.statuses.add(call_with_its_key(case, desk).status_code)
-    case.body, case.query = with_facts(case.body, desk.facts), with_facts(case.query, desk.facts)
-    desk.statuses.add(call_with_its_key(case, desk).status_code)
+    if names := re.findall(r"{(\w+)_id}", case.path):
+        case.path_parameters = {f"{name}_id": desk.ids[name] for name in names}
+        desk.statuses.add(call_with_its_key(case, desk).status_code)
+    real = with_facts(case.body, desk.facts), with_facts(case.query, desk.facts)
+    if real != (case.body, case.query):
+        case.body, case.query = real
+        desk.statuses.add(call_with_its_key(case, desk).status_code)
