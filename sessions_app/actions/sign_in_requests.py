@@ -45,4 +45,4 @@ def answer(session_id: UUID, *, actor: Actor) -> None:
     now = timezone.now()
     for request in move(waiting_on(session_id, now), State.APPROVED, actor=actor, decided_at=now):
         Action.unscoped.filter(pk=request.pk).update(state=State.SUCCEEDED, started_at=now, finished_at=now)
-        request.session.site.confirmed_by.add(request.owner_id)
+        request.session.site.confirmed_by.add(request.owner)
