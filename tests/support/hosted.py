@@ -21,6 +21,8 @@ from tests.support.shop import WatchedShop
 from tests.support.tls import self_signed
 from tests.support.tools import eventually, require
 
+OFFLINE = Path(__file__).with_name("offline")
+
 expect.set_options(timeout=30_000)
 over_http_and_https = pytest.mark.parametrize("tls", [False, True], ids=["http", "https"])
 
@@ -63,7 +65,7 @@ def hosted_desk_in(folder, **settings):
     certificate = self_signed(folder / "sites.pem")
     server = Server(folder, chromium=require("chromium"), chromium_flags=trusting(certificate), **settings)
     temporary = tempfile.mkdtemp()  # Not under pytest's folder, which is too long a path for Chromium's socket.
-    server.env |= {"SSL_CERT_FILE": str(certificate), "TMPDIR": temporary}
+    server.env |= {"SSL_CERT_FILE": str(certificate), "TMPDIR": temporary, "PYTHONPATH": str(OFFLINE)}
     try:
         yield HostedDesk(server, certificate).start()
     finally:
