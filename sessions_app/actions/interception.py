@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -128,6 +129,6 @@ def _ask(holder: Holder, ask: Ask) -> Action:
     return action
 
 
-def _of_lease(holder: Holder) -> QuerySet[Action]:
+def _of_lease(holder: Holder) -> QuerySet[Any]:
     writes = Action.unscoped.filter(task_id=holder.task_id, lease_id=holder.lease_id, tier=Tier.SERIAL)
     return with_current(writes, timezone.now()).select_related("session__site")

@@ -42,7 +42,7 @@ ORPHANED = {State.AWAITING_APPROVAL: State.CANCELLED, State.APPROVED: State.CANC
 TIME_IN = {State.RUNNING: RESULT_WITHIN, State.UNKNOWN: CHECKED_WITHIN}
 
 
-def with_current(actions: QuerySet[Action], now: datetime) -> QuerySet[Action]:
+def with_current(actions: QuerySet[Action], now: datetime) -> QuerySet[Any]:
     """Add `current`: the state by the clock, which a stopped scheduler cannot hold back."""
     lease_ended = ~Lease.live(now, "lease__")
     lapsed = [When(state=old, deadline__lte=now, then=Value(new)) for old, new in LAPSES.items()]

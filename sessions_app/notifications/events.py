@@ -26,8 +26,8 @@ class Event(TextChoices):
     TEST = "desk.test", _("A test message")
 
 
-MAILED = [event for event in Event if event not in (Event.SESSION_OPENED, Event.SESSION_ENDED, Event.TEST)]
-POSTED = [event for event in Event if event != Event.TEST]
+POSTED: list[Event] = [event for event in Event if event != Event.TEST]
+MAILED: list[Event] = [event for event in POSTED if event not in (Event.SESSION_OPENED, Event.SESSION_ENDED)]
 
 FROM_AUDIT = {
     "action.awaiting_approval": Event.APPROVAL_WAITING,

@@ -39,7 +39,7 @@ def wanted_by(actor: Actor) -> list[Event]:
 def choose_mail(*, actor: Actor, events: list[str]) -> None:
     actor.require_person()
     choice = {"muted": [each for each in MAILED if each not in events]}
-    MailChoice.unscoped.update_or_create(tenant_id=actor.tenant_id, owner_id=actor.user_id, defaults=choice)
+    MailChoice.unscoped.update_or_create(tenant_id=actor.in_tenant, owner_id=actor.person_id, defaults=choice)
 
 
 def send_mail_to(user_id: UUID) -> None:
@@ -60,7 +60,8 @@ def send_mail_to(user_id: UUID) -> None:
 def _still_news(user_id: UUID, claimed: list[Delivery]) -> list[Delivery]:
     """Decisions first, since they expire."""
     tenants = set(Membership.unscoped.filter(owner=user_id, owner__is_active=True).values_list("tenant_id", flat=True))
-    actions = Action.unscoped.filter(Action.waiting(timezone.now()), pk__in=[each.subject_id for each in claimed])
+    subjects = [each.subject_id for each in claimed if each.subject_id]
+    actions = Action.unscoped.filter(Action.waiting(timezone.now()), pk__in=subjects)
     waiting = set(actions.values_list("pk", flat=True))
     news = [each for each in claimed if each.event not in DECISIONS or each.subject_id in waiting]
     return sorted((each for each in news if each.tenant_id in tenants), key=lambda each: each.event not in DECISIONS)

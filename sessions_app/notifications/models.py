@@ -37,7 +37,7 @@ class Webhook(TenantRow):
 
     @property
     def event_labels(self) -> list[str]:
-        return [Event(event).label for event in self.events]
+        return [str(Event(event).label) for event in self.events]
 
     @property
     def secret(self) -> str:

@@ -35,7 +35,7 @@ def add_webhook(*, actor: Actor, url: str, events: list[str]) -> Webhook:
     if webhooks_of(actor).count() >= MOST:
         raise Conflict(_("A tenant can have %d webhooks. Remove one first.") % MOST)
     webhook = Webhook.unscoped.create(
-        tenant_id=actor.tenant_id, events=_known(events), sealed_secret=_new_secret(), **_destination(url)
+        tenant_id=actor.in_tenant, events=_known(events), sealed_secret=_new_secret(), **_destination(url)
     )
     record("webhook.added", webhook, actor=actor, origin=webhook.origin, events=webhook.events)
     return webhook

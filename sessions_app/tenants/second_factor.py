@@ -34,7 +34,7 @@ def require_second_factor(*, actor: Actor, required: bool) -> None:
 @writing()
 def note_factor_change(event: str, *, actor: Actor, login_id: UUID) -> None:
     """The person's other logins end: they were not made with the factor as it is now."""
-    memberships = Membership.unscoped.filter(owner__pk=actor.user_id)
+    memberships = Membership.unscoped.filter(owner__pk=actor.person_id)
     WebLogin.unscoped.filter(membership__in=memberships, agent=None).exclude(pk=login_id).delete()
     record_each(event, memberships, actor=actor)
 
@@ -45,7 +45,7 @@ def remove_second_factor(*, actor: Actor, membership_id: UUID) -> None:
     user_id = Membership.find(actor, membership_id).owner_id
     actor.require_admin()
     if actor.via != Via.DESK:
-        require_authority_over(user_id, admin_id=actor.user_id)
+        require_authority_over(user_id, admin_id=actor.person_id)
     if Authenticator.objects.filter(user_id=user_id).delete()[0]:
         WebLogin.unscoped.filter(membership__owner_id=user_id, agent=None).delete()
         record_each("account.second_factor_removed", Membership.unscoped.filter(owner_id=user_id), actor=actor)
