@@ -73,7 +73,8 @@ urlpatterns = [path("accounts/", include("allauth.urls")) if ALLAUTH else path("
 
 
 def add_person(sessions: int) -> list[str]:
-    user = get_user_model()._default_manager.create(username=secrets.token_hex(8))
+    users: Any = get_user_model()._default_manager
+    user = users.create(username=secrets.token_hex(8))
     store = import_module(settings.SESSION_ENGINE).SessionStore(**({} if ALLAUTH else {"user_agent": "", "ip": ""}))
     signed_in = {
         "_auth_user_id": str(user.pk),

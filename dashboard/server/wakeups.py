@@ -53,7 +53,7 @@ class _Link:
                 self._down = False
 
     def listen(self, heard: Callable[[], None]) -> None:
-        with self.redis.pubsub(ignore_subscribe_messages=True) as channel:  # type: ignore[no-untyped-call]
+        with self.redis.pubsub(ignore_subscribe_messages=True) as channel:
             channel.subscribe(CHANNEL)
             self._down = False
             while not self.closed.is_set():

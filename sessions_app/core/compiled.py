@@ -12,7 +12,7 @@ from typing import Any, ParamSpec
 
 from django.db import connections
 from django.db.models import Expression, QuerySet, Value
-from django.db.models.query import get_related_populators  # type: ignore[attr-defined]
+from django.db.models.query import get_related_populators
 from django.db.models.sql import UpdateQuery
 
 from sessions_app.core.actors import Actor
@@ -83,7 +83,7 @@ def _as_model(compiler: Any) -> Callable[[Any], Any]:
     """As iterating over a queryset would give it, with its annotations and `select_related` rows."""
     model, places = compiler.klass_info["model"], compiler.klass_info["select_fields"]
     names = [compiler.select[at][0].target.attname for at in places]
-    populators = get_related_populators(compiler.klass_info, compiler.select, "default")
+    populators = get_related_populators(compiler.klass_info, compiler.select, "default")  # type: ignore[call-arg]
 
     def build(row: Any) -> Any:
         found = model.from_db("default", names, [row[at] for at in places])

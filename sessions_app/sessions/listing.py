@@ -22,8 +22,11 @@ def matching(
     actor: Actor, *, origin: str | None = None, email: str | None = None, agent_id: UUID | None = None
 ) -> QuerySet[Session]:
     """The sessions that the actor sees, narrowed by site, person, or an agent that holds or held them."""
-    given = {"site__origin": origin, "owner__email": email}
-    sessions = Session.visible_to(actor).filter(**{name: value for name, value in given.items() if value is not None})
+    sessions = Session.visible_to(actor)
+    if origin is not None:  # Naming the tenant makes it one site, whose sessions have an index.
+        sessions = sessions.filter(site__tenant__pk=actor.in_tenant, site__origin=origin)
+    if email is not None:
+        sessions = sessions.filter(owner__email=email)
     return sessions if agent_id is None else sessions.filter(Session.held_by(agent_id))
 
 

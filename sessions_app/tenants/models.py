@@ -105,7 +105,10 @@ class Agent(TenantRow):
     revoked_at = models.DateTimeField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["tenant", "kind"], name="agent_by_tenant")]
+        indexes = [
+            models.Index(fields=["tenant", "kind"], name="agent_by_kind"),
+            models.Index(fields=["tenant", "id"], name="agent_by_tenant"),
+        ]
 
     @classmethod
     def of_agent(cls, actor: Actor) -> Q:

@@ -88,7 +88,9 @@ class Session(TenantRow):
             models.Index(fields=["tenant", "site", "id"], name="session_by_site"),
             models.Index(fields=["tenant", "verdict", "id"], name="session_by_verdict"),
             # Not (tenant, expires_at): SQLite would prefer that to a person's own index, and read everyone's rows.
-            models.Index(fields=["tenant", "id", "expires_at", "ended_at"], name="open_session_by_tenant", condition=OPEN),
+            models.Index(
+                fields=["tenant", "id", "expires_at", "ended_at"], name="open_session_by_tenant", condition=OPEN
+            ),
             models.Index(fields=["tenant", "site", "id"], name="open_session_by_site", condition=OPEN),
             models.Index(fields=["tenant", "owner", "id"], name="open_session_by_owner", condition=OPEN),
             models.Index(fields=["expires_at"], name="open_session_by_expiry", condition=OPEN),
