@@ -4,53 +4,56 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('sessions_app', '0008_open_session_indexes'),
+        ("sessions_app", "0008_open_session_indexes"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='action',
-            name='intercepted',
+            model_name="action",
+            name="intercepted",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='host',
-            name='boot',
+            model_name="host",
+            name="boot",
             field=models.CharField(blank=True, max_length=32),
         ),
         migrations.AddField(
-            model_name='lease',
-            name='site_tenant',
+            model_name="lease",
+            name="site_tenant",
             field=models.CharField(blank=True, max_length=100),
         ),
         migrations.AddField(
-            model_name='session',
-            name='closed_sockets',
+            model_name="session",
+            name="closed_sockets",
             field=models.PositiveIntegerField(default=0),
         ),
         migrations.AddField(
-            model_name='session',
-            name='dropped_writes',
+            model_name="session",
+            name="dropped_writes",
             field=models.PositiveIntegerField(default=0),
         ),
         migrations.AddField(
-            model_name='session',
-            name='websockets',
+            model_name="session",
+            name="websockets",
             field=models.BooleanField(default=False),
         ),
         migrations.AlterField(
-            model_name='host',
-            name='name',
+            model_name="host",
+            name="name",
             field=models.CharField(max_length=60, unique=True),
         ),
         migrations.AddIndex(
-            model_name='session',
-            index=models.Index(condition=models.Q(('host__isnull', False)), fields=['host', 'ended_at'], name='session_by_host'),
+            model_name="session",
+            index=models.Index(
+                condition=models.Q(("host__isnull", False)), fields=["host", "ended_at"], name="session_by_host"
+            ),
         ),
         migrations.AddIndex(
-            model_name='session',
-            index=models.Index(condition=models.Q(('host__isnull', False)), fields=['host', 'next_check_at'], name='check_by_host'),
+            model_name="session",
+            index=models.Index(
+                condition=models.Q(("host__isnull", False)), fields=["host", "next_check_at"], name="check_by_host"
+            ),
         ),
     ]

@@ -4,14 +4,13 @@ from django.db import migrations
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('sessions_app', '0011_notifications'),
+        ("sessions_app", "0011_notifications"),
     ]
 
     operations = [
         migrations.RemoveField(
-            model_name='lease',
-            name='site_tenant',
+            model_name="lease",
+            name="site_tenant",
         ),
     ]

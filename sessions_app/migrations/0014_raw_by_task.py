@@ -4,18 +4,17 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('sessions_app', '0013_restored'),
+        ("sessions_app", "0013_restored"),
     ]
 
     operations = [
         migrations.RemoveIndex(
-            model_name='rawrecord',
-            name='raw_by_task',
+            model_name="rawrecord",
+            name="raw_by_task",
         ),
         migrations.AddIndex(
-            model_name='rawrecord',
-            index=models.Index(fields=['task', 'tenant', 'span'], name='raw_by_task'),
+            model_name="rawrecord",
+            index=models.Index(fields=["task", "tenant", "span"], name="raw_by_task"),
         ),
     ]
