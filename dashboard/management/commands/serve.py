@@ -1,7 +1,6 @@
 """Set up the database and serve the desk."""
 
 import asyncio
-import gc
 import socket
 from argparse import ArgumentParser
 from contextlib import ExitStack, suppress
@@ -16,6 +15,7 @@ from dashboard.asgi import application
 from dashboard.environment import env
 from dashboard.management.base import DeskCommand, migrate
 from dashboard.server.local_host import LocalHost, local_host
+from dashboard.server.memory import settle_memory
 from dashboard.server.scheduler import scheduler
 from sessions_app.tenants.links import setup_token
 
@@ -45,6 +45,7 @@ class Command(DeskCommand):
             settings.PUBLIC_URL = f"http://127.0.0.1:{listener.getsockname()[1]}"
         self.check()
         migrate()
+        settle_memory()
         host = local_host(listener)
         self._greet(hosting=host is not None)
         # There is no access log: a one-time link's path is a secret.
@@ -57,7 +58,6 @@ class Command(DeskCommand):
             timeout_keep_alive=75,
             timeout_graceful_shutdown=10,
         )
-        _settle_memory()
         with ExitStack() as beside, suppress(KeyboardInterrupt):
             if settings.REDIS_URL:
                 from dashboard.server.wakeups import wakeups  # Redis's client takes 7 MB.
@@ -77,13 +77,6 @@ class Command(DeskCommand):
         if token := setup_token():
             self.stdout.write(f"Create the first admin with this one-time link: {settings.PUBLIC_URL}/setup/{token}/")
         self.stdout.flush()
-
-
-def _settle_memory() -> None:
-    """What is loaded by now stays for good, so the garbage collector need not go through it again and again."""
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(10_000)
 
 
 def _listen(bind: str, port: int) -> socket.socket:
