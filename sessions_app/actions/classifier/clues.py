@@ -10,8 +10,9 @@ NAMES_AN_ORDER = "field: order$|booking$|cart$|checkout$"
 
 # /account, /users/4/edit, /account/settings; not /account/wishlist.
 THE_ACCOUNT = "route: account$ / route: account settings$|customer$ / label: change account$"
+A_CUSTOMER = "route: customer$ change|item$"
 OWN_SETTINGS = "route: settings$ !unknown|content"
 NOT_THE_ACCOUNTS = "route: secret_holder|someone_else !account$"
 
 A_PASSWORD = "field: password$|pass$ !secret_holder|machine"
-AN_EMAIL_OR_PHONE = "field: email$|phone$ !notice|someone_else|switch"
+AN_EMAIL_OR_PHONE = "field: email$|phone$ !notice|someone_else|switch|keep|machine"

@@ -18,24 +18,28 @@ MARKS = frozenset({"post", "put", "patch", "delete", "two_passwords", "item$", "
 # Applications with one entry script keep their route in the query: index.php?route=account/password.
 ROUTING = re.compile(
     r"_?(?:action|act|do|op|cmd|task|route|rest_route|r|controller|module|mod|ac|[acm]|method|view|page|dispatch|"
-    r"handler|execution|wc-ajax|operation|operationName)",
+    r"handler|execution|wc-ajax|operation|operationName|section|tab|mode|func|command|subaction|p)",
     re.IGNORECASE,
 )
+_AFTER_PEOPLE = re.compile(r"(/(?:users|members|customers)/)([^/]+)", re.IGNORECASE)
 _ENDS_IN_NUMBER = re.compile(r"[12]\]?$")
 _ID_LAST = re.compile(r"/[^/\d]*+\d[^/]*+(?<!/v\d)(?:/(?:edit|update|change))?/?$")
+_PASSWORD = frozenset({"password$", "pass$", "retype"})
+_NOT_A_PERSONS = frozenset({"secret_holder", "machine"})
+_REPEATED = frozenset({"again", "numbered", "current", "new"})
 
 
 def gather(facts: Facts, address: Address) -> Evidence:
     """`route` is the path and each GraphQL operation. `form` is what the fields show only together."""
-    query = list(form_fields(address.query))
-    fields = {*facts.fields, *(name for name, _ in query)}
+    fields = {*facts.fields, *(name for name, _ in form_fields(address.query))}
+    path = _AFTER_PEOPLE.sub(_name_as_id, address.path)
     return {
         "method": {frozenset({facts.method.strip().lower()})},
-        "route": {_path(address.path, []), _path(address.path, query), *_each(_operations(facts))},
+        "route": {_path(path, []), _path(path, _routes(address.query)), *_each(_operations(facts))},
         "label": _each([facts.label]),
         "field": {_field(name) for name in fields},
         "autocomplete": _each(facts.autocomplete),
-        "form": {frozenset({"two_passwords"})} if sum(map(_is_password, fields)) > 1 else set(),
+        "form": {frozenset({"two_passwords"})} if _has_two_passwords(fields) else set(),
     }
 
 
@@ -47,8 +51,18 @@ def _operations(facts: Facts) -> tuple[str, ...]:
     return () if facts.graphql_type.lower() == "query" else (facts.graphql_name, *facts.graphql_fields)
 
 
-def _path(path: str, query: list[tuple[str, str]]) -> Concepts:
-    routes = [value for name, value in query if ROUTING.fullmatch(name) or value.startswith("Special:")]
+def _name_as_id(match: re.Match[str]) -> str:
+    """In /users/jsmith/delete the name stands where an id would."""
+    return f"{match[1]}0" if set(read(match[2])) == {UNKNOWN} else match[0]
+
+
+def _routes(query: str) -> list[str]:
+    """The values that route, and the keys that have no value, as in ?logout."""
+    values = [value for name, value in form_fields(query) if ROUTING.fullmatch(name) or value.startswith("Special:")]
+    return values + [unquote(key) for key in query.split("&") if key and "=" not in key]
+
+
+def _path(path: str, routes: list[str]) -> Concepts:
     texts = (segment.partition(";")[0] for segment in "/".join([unquote(path), *routes]).split("/"))
     segments = [meanings for text in texts if (meanings := read(text.removeprefix("Special:")))]
     segments = list(dropwhile(_is_prefix, segments))
@@ -80,8 +94,7 @@ def _field(name: str) -> Concepts:
     return concepts | {"numbered"} if _ENDS_IN_NUMBER.search(name) else concepts
 
 
-def _is_password(name: str) -> bool:
-    concepts = gist(read(name))
-    return not concepts.isdisjoint({"password$", "pass$", "retype"}) and concepts.isdisjoint(
-        {"secret_holder", "machine"}
-    )
+def _has_two_passwords(fields: Iterable[str]) -> bool:
+    """Passwords that are each named after something else are those of other services."""
+    found = [name for name in map(_field, fields) if name & _PASSWORD and not name & _NOT_A_PERSONS]
+    return len(found) > 1 and any("unknown" not in name or name & _REPEATED for name in found)

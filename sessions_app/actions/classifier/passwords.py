@@ -62,6 +62,14 @@ PASSWORD = [
     ),
     password(_RESETS, c.A_PASSWORD, "route: reset / field: reset key|code"),
     password(_RESETS, "field: identifier$", "route: reset account$|customer$|auth$ / route: password email$ !sign_in"),
+    # Under any prefix, a form that says only who you are and "forgot" asks for a reset.
+    password(
+        _RESETS,
+        "field: email$|phone$|username$ !notice / field: sign_in$|account$ identifier$",
+        "route: reset|recover !account|settings|cart|order|booking|second_factor|key|access_key"
+        " / label: reset|recover send|account|link|email / field: reset !unknown|look_up|key",
+        unless=[f"{c.A_PASSWORD} !reset", "field: message_part$|second_factor"],
+    ),
 ]
 
 # Tried last: a password beside another change to the account mostly confirms that change.
@@ -76,7 +84,7 @@ LONE_PASSWORD = [
         _AMONG_DETAILS,
         f"{c.A_PASSWORD} !current",
         "route: account|customer !sign_in|sign_up",
-        "method: put|patch / route: change",
+        "method: put|patch / route: change / route: account$|customer$ item$",
         unless=[c.PAYS, c.NOT_THE_ACCOUNTS, "route: content|address"],
     ),
 ]

@@ -23,7 +23,7 @@ _KEEPS = "field: default !use|unknown / label: default !use / field: keep later 
 AUTOPAY = [
     autopay(
         _("The request starts, changes or stops an automatic payment."),
-        "route, label, field: autopay / route, label: renewal switch|close",
+        "route, label, field: autopay / route, label, field: renewal switch|close !notice",
         unless=[c.ONLY_LOOKS],
     ),
     autopay(
@@ -78,7 +78,7 @@ ADDRESS = [
     address(
         _SAVES_ADDRESS,
         "field: keep|default address|kept_address|delivery !use|unknown|someone_else / field: default wallet$ !use"
-        " / field, label: keep kept_address / label: default address !use",
+        " / field: default address customer|account / field, label: keep kept_address / label: default address !use",
         unless=[c.ONLY_LOOKS, "route: someone_else|content"],
     ),
     address(
@@ -106,7 +106,7 @@ ADDRESS = [
     address(
         _("The request saves the account's details, with a postal address among them."),
         "field, autocomplete: address_detail|address$ / field: address delivery|wallet !use",
-        f"{c.THE_ACCOUNT} / route: delivery|wallet account|settings|customer / route: customer$ change",
+        f"{c.THE_ACCOUNT} / route: delivery|wallet account|settings|customer / {c.A_CUSTOMER}",
         unless=[_FOR_ONE_ORDER, c.ONLY_LOOKS, c.SIGNS_UP, "route: someone_else"],
     ),
 ]

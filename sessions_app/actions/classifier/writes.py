@@ -16,6 +16,7 @@ sign_in = partial(Sign, Kind.SIGN_IN)
 message = partial(Sign, Kind.SEND_MESSAGE)
 export = partial(Sign, Kind.EXPORT_DATA)
 
+_ACTING_LINK = _("The link has a form token and names a change.")
 _CHANGES_ORDER = _("The request changes or cancels an order or a booking.")
 _CHANGES_CART = _("The request changes a shopping cart.")
 _CREDENTIAL = _("The form sends a password or a one-time code to sign in.")
@@ -26,11 +27,12 @@ _A_SECRET = f"{c.A_PASSWORD} / field, autocomplete: one_time / autocomplete: cur
 # Signs that a GET acts. Without one it is a read, unless a site rule says otherwise.
 ACTING_READS = [
     write(
-        _("The link has a form token and names a change."),
+        _ACTING_LINK,
         "field: nonce|key$",
         "route: remove|close|switch|sign_out !asset$ / route: default change|make"
         " / field: remove !unknown / field: close order$|booking$",
     ),
+    write(_ACTING_LINK, "field: nonce", "route: reset|link|lock|revoke !asset$"),
     write(_CHANGES_CART, _CART_FIELD),
     write(_CHANGES_CART, "route: cart", "field: remove"),
     export(_("The link downloads an export."), "route: export", "route: file_format$ / field: download"),
