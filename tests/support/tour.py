@@ -9,7 +9,7 @@ import pytest
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
 from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.test import Client
+from django.test import Client, override_settings
 
 from dashboard.api.middleware import FOR_MACHINES
 from sessions_app.actions import approvals
@@ -88,7 +88,11 @@ def _pages(visitor, request, clock):
     yield from admin.open("/agents/new/", context="globex.old")
     yield from admin.open("/all-sessions/?q=nothing")
     yield from visitor("auditor", Tab(join("auditor@example.com", role="auditor"))).walk(ids, only="/tasks/raw")
-    yield from visitor("member", Tab(member)).walk({}, only="/agents/")
+    plain = visitor("member", Tab(member))
+    yield from plain.walk({}, only="/agents/")
+    signing_in = member.agent.lease("unfamiliar.example").ask("sign_in")
+    yield from plain.open(f"/approvals/{signing_in}/")
+    yield from plain.open(f"/policy/from/{signing_in}/")
 
     reader = Tab()
     reader.get(ok(world.agent.post("/read-only-link"))["link"])
@@ -99,6 +103,16 @@ def _pages(visitor, request, clock):
     yield from nobody.open("/accounts/login/", login="x" * 2**22)
     yield from nobody.open(f"/join/?token={links.invite(actor=person.actor, email='new@example.com', role='member')}")
     yield from nobody.open(f"/reset/?token={links.issue_reset(actor=person.actor, membership_id=member.membership.pk)}")
+
+    by_single_sign_on = join("no-password@example.com")
+    by_single_sign_on.user.set_unusable_password()
+    by_single_sign_on.user.save()
+    passwordless = visitor("without a password", Tab(by_single_sign_on))
+    for minutes in (0, 16):
+        clock.advance(minutes=minutes)
+        yield from passwordless.open("/accounts/password/set/")
+    with override_settings(ACCOUNT_RATE_LIMITS={"login": "0/m/ip"}):
+        yield from nobody.open("/accounts/login/", login="too-often@example.com")
 
     Tenant.objects.update(requires_second_factor=True)
     yield from visitor("without a factor", Tab(member)).open("/")

@@ -91,3 +91,7 @@ def test_the_pages_of_a_hosted_session_have_no_barrier(hosted, page):
     for path in (f"/approvals/{visit.stopped()}/", session, f"{session}watch/"):
         assert page.goto(url + path).ok
         assert all_barriers(page) == [], path
+    page.get_by_role("button", name="Take control").click()
+    expect(page.get_by_role("button", name="Hand back")).to_be_visible()
+    # Here Tab belongs to the site that is being driven.
+    assert barriers(page, WIDE, "light") + barriers(page, NARROW, "dark") == []

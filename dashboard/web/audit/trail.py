@@ -29,9 +29,9 @@ class TrailTable(Table):
     caption = _("Audit trail, newest first")
 
     event = Column(_("What"), heads_row=True)
-    actor = Column(_("Done by"))
-    person = Column(_("Concerning"))
-    at = Column(_("When"))
+    actor = Column(_("Done by"), style="person")
+    person = Column(_("Concerning"), style="person")
+    at = Column(_("When"), style="moment")
     related = Column(style="actions")
 
     def render_event(self, record: AuditEvent) -> SafeString:

@@ -22,7 +22,7 @@ UNSEEN = '<span class="visually-hidden">%s</span>'
 
 
 class Column(tables.Column):  # type: ignore[misc]
-    """Sortable only if it names the field to sort by. `style` is a class: number, actions or select."""
+    """Sortable only if it names the field to sort by. `style` is a class: number, person, moment, actions or select."""
 
     def __init__(self, label: object = "", *, order_by: str = "", style: str = "", heads_row: bool = False) -> None:
         super().__init__(verbose_name=label, orderable=bool(order_by), order_by=order_by or None)

@@ -111,7 +111,7 @@ class TenantTable(SessionCells):
 
     select = Column(style="select")
     site = Column(_("Site"), heads_row=True, order_by="site__origin")
-    person = Column(_("Person"), order_by="owner__email")
+    person = Column(_("Person"), order_by="owner__email", style="person")
     task = Column(_("Task"))
     started = Column(_("Started"), order_by="id")
     expires = Column(_("Ends"), order_by="expires_at")
