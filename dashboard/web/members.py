@@ -16,7 +16,7 @@ from dashboard.web.core.pages import ADMINS, OVERSEERS, PageRequest, page
 from dashboard.web.core.paging import paginate
 from sessions_app.core.actors import Role
 from sessions_app.core.text import fold
-from sessions_app.lifecycle.access import disable_account, remove_member
+from sessions_app.lifecycle import access
 from sessions_app.sessions.models import Session
 from sessions_app.tenants import links, people
 from sessions_app.tenants.models import Agent, Membership
@@ -60,7 +60,7 @@ def change_role(request: PageRequest, membership_id: UUID) -> HttpResponse:
     back = reverse("member", args=[membership_id])
     if form.is_valid():
         with refusals_on(form):
-            people.change_role(actor=request.actor, membership_id=membership_id, **form.cleaned_data)
+            access.change_role(actor=request.actor, membership_id=membership_id, **form.cleaned_data)
             messages.success(request, gettext("The role is saved."))
             return redirect("home" if membership.owner_id == request.actor.user_id else back)
     title = gettext("The role of %s") % membership.owner.email
@@ -71,7 +71,7 @@ def change_role(request: PageRequest, membership_id: UUID) -> HttpResponse:
 def remove(request: PageRequest, membership_id: UUID) -> HttpResponse:
     email = Membership.find(request.actor, membership_id).owner.email
     if request.method == "POST":
-        remove_member(actor=request.actor, membership_id=membership_id)
+        access.remove_member(actor=request.actor, membership_id=membership_id)
         messages.success(request, gettext("%s is no longer a member.") % email)
         return redirect("members")
     effects = [
@@ -87,7 +87,7 @@ def remove(request: PageRequest, membership_id: UUID) -> HttpResponse:
 def disable(request: PageRequest, membership_id: UUID) -> HttpResponse:
     email, back = Membership.find(request.actor, membership_id).owner.email, reverse("member", args=[membership_id])
     if request.method == "POST":
-        disable_account(actor=request.actor, membership_id=membership_id)
+        access.disable_account(actor=request.actor, membership_id=membership_id)
         messages.success(request, gettext("The account of %s is disabled.") % email)
         return redirect(back)
     effects = [

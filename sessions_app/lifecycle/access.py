@@ -5,8 +5,12 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from sessions_app.actions.kinds import Tier
+from sessions_app.actions.models import Action, Request
+from sessions_app.actions.states import orphan
 from sessions_app.audit.trail import record, record_each
-from sessions_app.core.actors import Actor
+from sessions_app.core.actors import Actor, Role
+from sessions_app.core.ids import id_set
 from sessions_app.core.scoping import one
 from sessions_app.core.transactions import writing
 from sessions_app.lifecycle.ending import end_sessions
@@ -14,7 +18,7 @@ from sessions_app.sessions.models import EndReason, Session, Task
 from sessions_app.tenants.agents import service_agents
 from sessions_app.tenants.logins.models import WebLogin
 from sessions_app.tenants.models import Agent, Membership, User
-from sessions_app.tenants.people import lock_people, require_another_admin, require_authority_over
+from sessions_app.tenants.people import clean_role, lock_people, require_another_admin, require_authority_over
 
 
 @writing()
@@ -35,6 +39,20 @@ def decline_service_agent(*, actor: Actor, agent_id: UUID) -> Agent:
     record("member.declined_agent", membership, actor=actor, agent=str(agent.pk), name=agent.name)
     _cut_off(actor, EndReason.AGENT_REVOKED, Q(tenant_id=agent.tenant_id, owner_id=membership.owner_id), agent)
     return agent
+
+
+@writing()
+def change_role(*, actor: Actor, membership_id: UUID, role: str) -> None:
+    membership = Membership.find(actor, membership_id)
+    actor.require_admin()
+    if (role := clean_role(role)) == membership.role:
+        return
+    require_another_admin(membership)
+    lock_people([membership.owner_id])
+    Membership.unscoped.filter(pk=membership.pk).update(role=role)
+    record("member.role_changed", membership, actor=actor, was=membership.role, role=role)
+    if role == Role.AUDITOR:  # No agent acts for an auditor.
+        _cut_off(actor, EndReason.AGENT_REVOKED, Q(tenant_id=membership.tenant_id, owner_id=membership.owner_id))
 
 
 @writing()
@@ -89,5 +107,13 @@ def _cut_off(actor: Actor, reason: EndReason, whose: Q, agent: Agent | None = No
     end_sessions(
         Session.unscoped.filter(whose, Session.held_by(agent.pk) if agent else Q()), actor=actor, reason=reason
     )
-    running = Task.unscoped.filter(whose, Q(agent=agent) if agent else Q(), state=Task.State.RUNNING)
-    running.update(state=Task.State.STOPPED, finished_at=timezone.now())
+    _stop(Task.unscoped.filter(whose, Q(agent=agent) if agent else Q(), state=Task.State.RUNNING), actor)
+
+
+def _stop(running: QuerySet[Task], actor: Actor) -> None:
+    now, tasks = timezone.now(), list(running.values_list("id", "tenant_id", "owner_id", named=True))
+    ids = id_set(task.id for task in tasks)
+    Task.unscoped.filter(pk__in=ids).update(state=Task.State.STOPPED, finished_at=now)
+    record_each("task.stopped", tasks, actor=actor)
+    # A task may be waiting to join another agent's shared login, which goes on. Refusing that drops its lease.
+    orphan(Action.unscoped.filter(task__in=ids, tier=Tier.SERIAL, kind=Request.JOIN_SESSION), actor=actor)

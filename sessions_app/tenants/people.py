@@ -94,18 +94,6 @@ def add_member(*, actor: Actor, tenant: Tenant, user: User, role: Role) -> Membe
     return membership
 
 
-@writing()
-def change_role(*, actor: Actor, membership_id: UUID, role: str) -> Membership:
-    membership = Membership.find(actor, membership_id)
-    actor.require_admin()
-    if (role := clean_role(role)) != membership.role:
-        require_another_admin(membership)
-        record("member.role_changed", membership, actor=actor, was=membership.role, role=role)
-        membership.role = role
-        membership.save(update_fields=["role"])
-    return membership
-
-
 def require_another_admin(leaving: Membership) -> None:
     # Locked, or two admins could each remove the other and leave nobody.
     Tenant.objects.select_for_update(no_key=True).get(pk=leaving.tenant_id)

@@ -1,4 +1,5 @@
 from sessions_app.actions import approvals
+from sessions_app.audit.models import AuditEvent
 from sessions_app.lifecycle import access, ending
 from sessions_app.tenants import agents
 from tests.support.desk import SHOP, ok, refusal
@@ -62,6 +63,19 @@ def test_a_service_agent_acts_only_for_members_who_accepted_it(owner, teammate, 
     access.decline_service_agent(actor=owner.actor, agent_id=service.id)
     assert refusal(lease.get("/whoami")) == (401, "session_ended")
     assert refusal(service.post("/tasks", title="Book", person="owner@example.com")) == (403, "forbidden")
+
+
+def test_an_agent_that_is_cut_off_can_no_longer_be_let_into_a_shared_login(owner, admin):
+    opened, service = owner.agent.lease(mode="shared"), admin.new_agent("Travel desk", "service")
+    agents.accept_service_agent(actor=owner.actor, agent_id=service.id)
+    joining = service.lease(task=service.task(person="owner@example.com"), mode="shared")
+
+    access.decline_service_agent(actor=owner.actor, agent_id=service.id)
+    assert not approvals.inbox(owner.actor)
+    assert ok(service.get(f"/actions/{joining.data['approval']['id']}"))["state"] == "cancelled"
+    assert refusal(joining.get("/whoami")) == (401, "session_ended")
+    assert AuditEvent.unscoped.get(event="task.stopped", subject_id=joining.task).actor == "owner@example.com"
+    ok(opened.get("/whoami"))
 
 
 def test_a_paused_agent_can_look_but_not_act(owner, lease):

@@ -2,8 +2,8 @@ import pytest
 
 from sessions_app.core.errors import Conflict, Forbidden, Invalid, NotFound
 from sessions_app.lifecycle import access
-from sessions_app.tenants import links, people
-from tests.support.desk import PASSWORD, join
+from sessions_app.tenants import links
+from tests.support.desk import PASSWORD, join, ok, refusal
 
 
 def test_the_setup_link_works_once_and_only_on_an_empty_desk(db):
@@ -42,7 +42,7 @@ def test_a_link_dies_with_time_or_with_its_makers_role(admin, clock):
     stale = links.invite(actor=admin.actor, email="a@example.com", role="admin")
     clock.advance(days=7)
     orphaned = links.invite(actor=second.actor, email="b@example.com", role="admin")
-    people.change_role(actor=admin.actor, membership_id=second.membership.pk, role="member")
+    access.change_role(actor=admin.actor, membership_id=second.membership.pk, role="member")
     for token in (stale, orphaned):
         with pytest.raises(NotFound):
             links.accept_invitation(token=token, password=PASSWORD)
@@ -68,7 +68,7 @@ def test_a_tenant_keeps_one_admin(admin):
     with pytest.raises(Conflict):
         access.remove_member(actor=admin.actor, membership_id=admin.membership.pk)
     with pytest.raises(Conflict):
-        people.change_role(actor=admin.actor, membership_id=admin.membership.pk, role="member")
+        access.change_role(actor=admin.actor, membership_id=admin.membership.pk, role="member")
 
 
 def test_members_and_auditors_manage_nobody(owner, auditor):
@@ -76,4 +76,14 @@ def test_members_and_auditors_manage_nobody(owner, auditor):
         with pytest.raises(Forbidden):
             links.invite(actor=person.actor, email="new@example.com", role="admin")
         with pytest.raises(Forbidden):
-            people.change_role(actor=person.actor, membership_id=person.membership.pk, role="admin")
+            access.change_role(actor=person.actor, membership_id=person.membership.pk, role="admin")
+
+
+def test_a_member_who_becomes_an_auditor_loses_their_sessions(admin, owner, lease):
+    approved = owner.approve(lease.ask())
+    access.change_role(actor=admin.actor, membership_id=owner.membership.pk, role="admin")
+    ok(lease.get("/whoami"))
+
+    access.change_role(actor=admin.actor, membership_id=owner.membership.pk, role="Auditor")
+    assert refusal(lease.get("/whoami")) == (401, "session_ended")
+    assert ok(owner.agent.get(f"/actions/{approved}"))["state"] == "cancelled"
