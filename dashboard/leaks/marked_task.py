@@ -45,6 +45,7 @@ class MarkedTask:
     def _act(self, token: str) -> None:
         context = self._call(token, "GET", "/whoami").raise_for_status().json()["context"]
         ask = {"url": self._address(), "object": "Leak check", "context": context, "label": self.markers["label"]}
+        ask["fields"] = [self.markers["field name"]]
         self._post(self.key, "/classify", method="POST", **ask)
         for kind in ("view_page", "place_order", "change_password"):
             self._post(token, "/actions", kind=kind, fingerprint=self.markers["request body"], **ask)
@@ -53,9 +54,17 @@ class MarkedTask:
         mark = self.markers
         password, text = mark["typed password"], mark["page text"]
         step = {
-            "window": "main", "kind": "submit", "url": self._address(), "id": mark["step id"],
-            "result": f"typed {password}", "element": f"input[value={password}]", "error": mark["error text"],
-            "snapshot": f"<p>{text}</p>", "screen": {"title": text}, "headers": self._headers(), **self._unknown(),
+            "window": "main",
+            "kind": "submit",
+            "url": self._address(),
+            "id": mark["step id"],
+            "result": f"typed {password}",
+            "element": f"input[value={password}]",
+            "error": mark["error text"],
+            "snapshot": f"<p>{text}</p>",
+            "screen": {"title": text},
+            "headers": self._headers(),
+            **self._unknown(),
         }
         bodies = [f"note={mark['request body']}&password={password}", {mark["field name"]: password}, password]
         self._post(token, "/steps", steps=[step | {"id": None, "body": body} for body in bodies] + [step])

@@ -1,12 +1,14 @@
 """What an agent says when it asks to act."""
 
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 import orjson
 
 from sessiondesk.addresses import Address
 from sessions_app.actions.classifier import Decision, Facts, classify
+from sessions_app.actions.kinds import Tier
 from sessions_app.core.keys import fingerprint
 from sessions_app.core.text import fold
 from sessions_app.sessions.holders import Holder
@@ -16,6 +18,18 @@ from sessions_app.sessions.sites import registered_site
 def classify_for_tenant(tenant_id: UUID, address: Address, facts: Facts, *, declared: str | None = None) -> Decision:
     site = registered_site(address, tenant_id=tenant_id)
     return classify(facts, declared=declared, rules=site.recipe.get("rules", ()) if site else ())
+
+
+def classify_in_session(
+    tenant_id: UUID, origin: str, recipe: dict[str, Any], address: Address, facts: Facts, *, declared: str | None = None
+) -> Decision:
+    """By the rules of the session's own site, or else of the registered site that covers the address."""
+    if address.origin in (origin, *recipe.get("extra_origins", ())):
+        decision = classify(facts, declared=declared, rules=recipe.get("rules", ()))
+        # Since a session without a recipe opened, an admin may have registered its site under another name.
+        if recipe or decision.tier == Tier.PARALLEL:
+            return decision
+    return classify_for_tenant(tenant_id, address, facts, declared=declared)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -33,9 +47,9 @@ class Ask:
     identity_provider: str = ""
 
     def decide(self, holder: Holder) -> Decision:
-        if self.address.origin in (holder.origin, *holder.recipe.get("extra_origins", ())):
-            return classify(self.facts, declared=self.kind, rules=holder.recipe.get("rules", ()))
-        return classify_for_tenant(holder.tenant_id, self.address, self.facts, declared=self.kind)
+        return classify_in_session(
+            holder.tenant_id, holder.origin, holder.recipe, self.address, self.facts, declared=self.kind
+        )
 
     def digest(self, holder: Holder, kind: str) -> str:
         """Everything that an approval covers. The context and the window may change between asking and starting."""

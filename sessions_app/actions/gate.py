@@ -5,6 +5,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from sessiondesk.evidence.values import RANDOM_RUN
 from sessions_app.actions import grants, guards
 from sessions_app.actions.asks import Ask
 from sessions_app.actions.classifier import Decision
@@ -32,7 +33,8 @@ def ask_gate(holder: Holder, ask: Ask) -> Action:
         "reason": str(decision.reason),
         "method": ask.facts.method,
         "url": redact(ask.address, tenant_id=holder.tenant_id),
-        "fields": list(ask.facts.fields) or None,
+        # A bare token in a query, or the key of a JSON map, arrives as a name.
+        "fields": [RANDOM_RUN.sub("~", name) for name in ask.facts.fields] or None,
         "window": ask.window,
         "site_tenant": holder.site_tenant,
     }

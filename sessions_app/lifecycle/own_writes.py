@@ -3,8 +3,8 @@
 from uuid import UUID
 
 from sessiondesk.addresses import Address
-from sessions_app.actions.asks import classify_for_tenant
-from sessions_app.actions.classifier import Decision, Facts, classify
+from sessions_app.actions.asks import classify_in_session
+from sessions_app.actions.classifier import Decision, Facts
 from sessions_app.actions.kinds import Kind, Tier
 from sessions_app.audit.trail import record
 from sessions_app.core.actors import Actor, Via
@@ -13,7 +13,7 @@ from sessions_app.core.scoping import one
 from sessions_app.core.transactions import writing
 from sessions_app.lifecycle.take_overs import held_on
 from sessions_app.sessions.hosts import sessions_of
-from sessions_app.sessions.models import Host, Session
+from sessions_app.sessions.models import Host
 
 
 def rule_on_own_write(host: Host, session_id: UUID, address: Address, facts: Facts) -> Decision:
@@ -21,17 +21,10 @@ def rule_on_own_write(host: Host, session_id: UUID, address: Address, facts: Fac
     session = one(sessions_of(host).select_related("site", "owner"), session_id)
     if not held_on(session.pk).exists():
         raise Conflict("The person no longer has control of this browser.", code="not_in_control")
-    decision = _decide(session, address, facts)
+    decision = classify_in_session(session.tenant_id, session.site.origin, session.site.recipe, address, facts)
     if decision.tier != Tier.PARALLEL and decision.kind != Kind.OTHER_WRITE:  # Pages send those unprompted.
         person = Actor(via=Via.WEB, label=session.owner.email, tenant_id=session.tenant_id, user_id=session.owner_id)
         event = "session.own_write_denied" if decision.tier == Tier.DENIED else "session.own_write"
         with writing():
             record(event, session, actor=person, act=decision.kind.value)
     return decision
-
-
-def _decide(session: Session, address: Address, facts: Facts) -> Decision:
-    site = session.site
-    if address.origin in (site.origin, *site.recipe.get("extra_origins", ())):
-        return classify(facts, rules=site.recipe.get("rules", ()))
-    return classify_for_tenant(session.tenant_id, address, facts)

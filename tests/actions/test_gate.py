@@ -27,6 +27,12 @@ def test_a_read_runs_at_once_and_is_recorded_with_its_window_and_task(lease):
     assert (str(action.task_id), action.window, action.url) == (lease.task, "w1", f"{SHOP}/orders")
 
 
+@pytest.mark.parametrize("kind", ["view_page", "place_order", "change_password"])
+def test_a_token_that_was_read_as_a_fields_name_is_not_stored(lease, kind):
+    lease.ask(kind, fields=["quantity", "keys[9f8a7b6c5d4e3f2a1b0c]"])
+    assert Action.unscoped.get().fields == ["quantity", "keys[~]"]
+
+
 def test_a_write_starts_once_and_only_after_approval(owner, lease):
     action = lease.ask()
     assert refusal(lease.start(action)) == (409, "not_approved")

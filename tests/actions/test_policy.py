@@ -7,7 +7,7 @@ from sessions_app.actions import policy
 from sessions_app.audit.models import AuditEvent
 from sessions_app.core.errors import Forbidden, Invalid
 from sessions_app.sessions.models import Site
-from tests.support.desk import SHOP
+from tests.support.desk import SHOP, ok
 
 RULE = '[[rules]]\npath = "/search"\nkind = "read_list"\n'
 
@@ -99,3 +99,9 @@ def test_a_rule_names_its_bad_field(admin):
 def test_a_member_cannot_register_a_site(owner):
     with pytest.raises(Forbidden):
         policy.register_site(actor=owner.actor, origin=SHOP)
+
+
+def test_a_new_rule_holds_for_a_live_session_on_another_name_of_the_site(admin, lease):
+    site = policy.register_site(actor=admin.actor, origin="https://www.shop.example")
+    policy.add_rule(actor=admin.actor, site_id=site.pk, method="POST", path="/do", kind="change_autopay")
+    assert ok(lease.post("/actions", **lease.body("other_write", method="POST")))["tier"] == "denied"
