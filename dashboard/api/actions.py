@@ -9,7 +9,7 @@ from ninja import Router
 from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
-from dashboard.api.asks import ActionIn, RequestIn
+from dashboard.api.asks import ActionIn
 from dashboard.api.auth import AnyCall, LeaseCall, agent_key_or_lease, lease_token
 from dashboard.api.fields import AnyCase, Name, Seconds
 from dashboard.api.idempotency import idempotent
@@ -56,8 +56,8 @@ class ActionOut(DecisionOut):
 
 
 @router.post("/classify", response=DecisionOut, auth=agent_key_or_lease)
-def classify(request: AnyCall, body: RequestIn) -> Reply:
-    """What the gate would make of a request. Nothing is recorded."""
+def classify(request: AnyCall, body: ActionIn) -> Reply:
+    """What the gate would make of a request, given the body of `POST /actions`. Nothing is recorded."""
     address = parse_address(body.url, field="url")
     decision = classify_for_tenant(request.auth.tenant_id, address, body.facts(address), declared=body.kind or None)
     return Reply({"tier": decision.tier, "kind": decision.kind, "reason": str(decision.reason)})

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, Field, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from dashboard.api.fields import Line, Name, Names, Sentence, Url
 from sessiondesk.addresses import Address
@@ -13,7 +13,12 @@ from sessions_app.sessions.sites import parse_address
 Method = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True, pattern=r"^\s*[A-Za-z]{0,10}\s*$")]
 
 
-class GraphQL(BaseModel):
+class Strict(BaseModel):
+    # A misspelt `fields` or `method` that was ignored would leave the gate less to go on.
+    model_config = ConfigDict(extra="forbid")
+
+
+class GraphQL(Strict):
     type: Name = ""
     name: Sentence = ""
     fields: Names = []
@@ -22,7 +27,7 @@ class GraphQL(BaseModel):
 NO_OPERATION = GraphQL()
 
 
-class RequestIn(BaseModel):
+class RequestIn(Strict):
     url: Url
     method: Method | None = None
     kind: Name = Field("", description="What the agent says it is doing. The facts can only raise the tier.")
