@@ -18,7 +18,6 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 from sessions_app.core.inserts import insert
-from sessions_app.core.transactions import writing
 from sessions_app.tenants.models import User
 from sessions_app.tenants.secret import SecretMark, secret_has_changed, secret_mark
 
@@ -44,18 +43,20 @@ def write_archive(archive: ZipFile) -> int:
 
 
 def read_archive(archive: ZipFile) -> int:
-    """All of it or nothing, into a database that has no accounts."""
+    """Into a database that has no accounts. Call this inside a transaction."""
     manifest, executor = orjson.loads(archive.read(MANIFEST)), MigrationExecutor(connection)
     applied = [(app, name) for app, name in manifest["migrations"]]
     _require_restorable(executor.loader, applied, manifest["secret"])
     executor.migrate(list(dict(applied).items()))  # The last of each app's.
+    connection.check_constraints()  # Which also defers again those that a migration made immediate.
     models = _models(executor.loader, applied)
-    with writing(), connection.cursor() as cursor:
+    with connection.cursor() as cursor:
         # A desk that was started but never set up holds a few rows of its own.
         connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), list(manifest["rows"])))
         total = sum(_read_table(archive, model) for model in models)
         for statement in connection.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)
+    connection.check_constraints()  # Now, since PostgreSQL alters no table that has checks pending.
     return total
 
 

@@ -1,9 +1,9 @@
-import fcntl
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
 
 from django.conf import settings
+from django.core.files import locks
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 
@@ -29,14 +29,18 @@ class DeskCommand(BaseCommand):
 
 
 def migrate() -> None:
-    with _turn_to_migrate():
-        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-        call_command("createcachetable", verbosity=0)
-        require_same_secret()
+    with turn_to_migrate():
+        apply_migrations()
+
+
+def apply_migrations() -> None:
+    call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    call_command("createcachetable", verbosity=0)
+    require_same_secret()
 
 
 @contextmanager
-def _turn_to_migrate() -> Iterator[None]:
+def turn_to_migrate() -> Iterator[None]:
     """Commands that start together take turns, on PostgreSQL also from different machines."""
     if connection.vendor == "postgresql":
         with closing(connection.copy()) as other, other.cursor() as cursor:
@@ -44,5 +48,5 @@ def _turn_to_migrate() -> Iterator[None]:
             yield
     else:
         with (settings.DATA_DIR / "migrate.lock").open("a") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+            locks.lock(lock, locks.LOCK_EX)
             yield

@@ -1,5 +1,6 @@
 import json
 import shutil
+import sys
 from types import SimpleNamespace
 from zipfile import ZipFile
 
@@ -93,3 +94,37 @@ def test_a_damaged_backup_restores_nothing(old, tmp_path):
     new = with_its_secret(old, tmp_path)
     assert "is damaged" in new.run("restore", "damaged.zip", check=False).stderr
     assert "Restored" in new.run("restore", old.file).stdout
+
+
+KILLED_BEFORE_ENDING = """
+import os, sys, django
+django.setup()
+from dashboard.management.commands import restore
+restore.end_what_was_live = lambda: os._exit(9)
+restore.Command().run_from_argv(["sessiondesk", "restore", sys.argv[1]])
+"""
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.service)])
+def database(request):
+    return {} if request.param == "sqlite" else {"database_url": request.getfixturevalue("postgres").new_database()}
+
+
+def test_an_interrupted_restore_leaves_nothing(old, tmp_path, database):
+    new, python = with_its_secret(old, tmp_path, **database), Server(tmp_path, command=sys.executable, **database)
+    python.env["DJANGO_SETTINGS_MODULE"] = "dashboard.settings"
+    assert python.run("-c", KILLED_BEFORE_ENDING, old.file, check=False).returncode == 9
+    assert "sessions that were live: 1." in new.run("restore", old.file).stdout
+
+
+def test_a_backup_from_before_a_migration_is_brought_up_to_date(old, tmp_path, database):
+    with ZipFile(old.file) as archive, ZipFile(tmp_path / "older.zip", "w") as older:
+        manifest = json.loads(archive.read("manifest.json"))
+        earlier = [[app, name] for app, name in manifest["migrations"] if app != "account" or name < "0003"]
+        older.writestr("manifest.json", json.dumps(manifest | {"migrations": earlier}))
+        for name in set(archive.namelist()) - {"manifest.json"}:
+            older.writestr(name, archive.read(name))
+    new = with_its_secret(old, tmp_path, **database)
+    assert "sessions that were live: 1." in new.run("restore", "older.zip").stdout
+    new.run("backup", "again.zip")
+    assert json.loads(tables_in(tmp_path / "again.zip")["manifest.json"][0])["migrations"] == manifest["migrations"]
