@@ -10,19 +10,19 @@ from django.utils.translation import gettext
 from dashboard.web.core.forms import form_for, refusals_on, render_form
 from dashboard.web.core.pages import ADMINS, PageRequest, page
 from dashboard.web.entrance import TenantForm
-from sessions_app.tenants import people
 from sessions_app.tenants.founding import found_tenant, require_may_found_tenant
-from sessions_app.tenants.models import Membership, Tenant
+from sessions_app.tenants.limits import LIMITS, set_limits
+from sessions_app.tenants.models import Tenant
 
-LimitsForm = forms.modelform_factory(Tenant, fields=people.LIMITS)
+LimitsForm = forms.modelform_factory(Tenant, fields=LIMITS)
 
 
 @page(roles=ADMINS)
 def limits(request: PageRequest) -> HttpResponse:
-    form = form_for(request, LimitsForm, instance=Membership.owned_by(request.actor).get().tenant)
+    form = form_for(request, LimitsForm, instance=Tenant.objects.get(pk=request.actor.in_tenant))
     if form.is_valid():
         with refusals_on(form):
-            people.set_limits(actor=request.actor, **form.cleaned_data)
+            set_limits(actor=request.actor, **form.cleaned_data)
             messages.success(request, gettext("The limits are saved."))
             return redirect("tenant_settings")
     lede = gettext("A change holds for sessions and approvals from then on.")

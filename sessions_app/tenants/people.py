@@ -17,9 +17,6 @@ from sessions_app.core.text import required
 from sessions_app.core.transactions import writing
 from sessions_app.tenants.models import Membership, Tenant, User
 
-LIMITS = ("idle_minutes", "lifetime_minutes", "approval_minutes", "waiting_limit")
-EVIDENCE_SETTINGS = ("retention_days", "history_days", "raw_channel", "raw_days")
-
 
 def lock_people(user_ids: Iterable[UUID]) -> None:
     """Hold these people until the transaction ends. Every change to someone's sessions or actions starts here.
@@ -117,22 +114,3 @@ def enable_account(*, actor: Actor, membership_id: UUID) -> None:
     require_authority_over(membership.owner_id, admin_id=actor.person_id)
     if User.objects.filter(pk=membership.owner_id, is_active=False).update(is_active=True):
         record("account.enabled", membership, actor=actor)
-
-
-@writing()
-def set_limits(*, actor: Actor, **limits: int) -> None:
-    """The new limits hold for sessions and approvals from now on."""
-    actor.require_admin()
-    tenant = Tenant.objects.get(pk=actor.in_tenant)
-    settable = {*LIMITS, *EVIDENCE_SETTINGS}
-    changed = {name: value for name, value in limits.items() if name in settable and value != getattr(tenant, name)}
-    for name, value in changed.items():
-        setattr(tenant, name, value)
-    try:
-        tenant.clean_fields()
-    except ValidationError as error:
-        field, messages = next(iter(error.message_dict.items()))
-        raise Invalid(messages[0], field=field) from None
-    if changed:
-        tenant.save(update_fields=list(changed))
-        record("tenant.limits_changed", tenant, actor=actor, **changed)

@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from sessions_app.audit.models import AuditEvent
 from sessions_app.sessions.models import Session
 from tests.support.desk import ok
 from tests.support.web import Tab
@@ -42,6 +43,16 @@ def test_home_shows_decisions_then_alerts_then_sessions(owner, lease):
 
     tab = Tab(owner)
     assert "still accepts" not in tab.post(re.search(r"/alerts/[-\w]+/acknowledge/", home.html)[0]).words
+
+
+def test_acknowledging_all_alerts_leaves_those_of_others(owner, admin):
+    for person in (owner, admin, admin):
+        ended = person.agent.lease().session
+        ok(person.agent.post(f"/sessions/{ended}/revoke"))
+        ok(person.agent.post(f"/sessions/{ended}/proof", verdict="still_valid"))
+    assert "still accepts" not in Tab(admin).post("/alerts/").words
+    assert "still accepts" in Tab(owner).get("/alerts/").words
+    assert AuditEvent.unscoped.filter(event="session.alert_acknowledged", owner_id=admin.user.pk).count() == 2
 
 
 def test_a_poll_is_empty_until_something_on_the_page_changes(owner, teammate, clock):

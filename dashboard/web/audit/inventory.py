@@ -12,10 +12,10 @@ from dashboard.web.core.forms import form_for, refusals_on, render_form
 from dashboard.web.core.pages import ADMINS, PageRequest, page
 from sessiondesk.evidence.allow_list import INVENTORY
 from sessiondesk.evidence.fields import Field
-from sessions_app.tenants import people
+from sessions_app.tenants.limits import EVIDENCE_SETTINGS, set_limits
 from sessions_app.tenants.models import Tenant
 
-SettingsForm = forms.modelform_factory(Tenant, fields=people.EVIDENCE_SETTINGS)
+SettingsForm = forms.modelform_factory(Tenant, fields=EVIDENCE_SETTINGS)
 
 
 class Row(NamedTuple):
@@ -29,7 +29,7 @@ class Row(NamedTuple):
 
 
 def sections(tenant: Tenant) -> dict[str, list[Row]]:
-    days = {name: getattr(tenant, name) for name in people.EVIDENCE_SETTINGS}
+    days = {name: getattr(tenant, name) for name in EVIDENCE_SETTINGS}
     days["history_days"] = max(tenant.history_days, tenant.retention_days)
     return {gettext(title): [_row(field, days) for field in fields] for title, fields in INVENTORY.items()}
 
@@ -50,7 +50,7 @@ def evidence_settings(request: PageRequest) -> HttpResponse:
     form = form_for(request, SettingsForm, instance=Tenant.objects.get(pk=request.actor.in_tenant))
     if form.is_valid():
         with refusals_on(form):
-            people.set_limits(actor=request.actor, **form.cleaned_data)
+            set_limits(actor=request.actor, **form.cleaned_data)
             messages.success(request, gettext("The settings are saved."))
             return redirect("evidence_settings")
     return render_form(request, form, "audit/settings.html")

@@ -13,8 +13,8 @@ from sessions_app.audit.models import AuditEvent
 from sessions_app.core.actors import Role, Via
 from sessions_app.notes.models import Scope
 from sessions_app.sessions.models import Alert, EndReason, Mode, Verdict
+from sessions_app.tenants.limits import EVIDENCE_SETTINGS, LIMITS
 from sessions_app.tenants.models import Agent, Tenant
-from sessions_app.tenants.people import EVIDENCE_SETTINGS, LIMITS
 
 SESSIONS = {
     "session.opened": _("Session opened"),

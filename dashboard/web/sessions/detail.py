@@ -14,8 +14,7 @@ from dashboard.web.core.signing_in import previous_page
 from dashboard.web.sessions.tables import VERDICT_TONES
 from sessions_app.core.actors import Role
 from sessions_app.core.scoping import one
-from sessions_app.core.transactions import writing
-from sessions_app.sessions.alerts import acknowledge
+from sessions_app.sessions.alerts import acknowledge, acknowledge_all, open_alerts
 from sessions_app.sessions.models import Alert, EndReason, Lease, Session, Verdict
 from sessions_app.sessions.sites import security_page
 
@@ -53,16 +52,11 @@ def _receipt(session: Session) -> dict[str, object]:
 
 @page()
 def alerts(request: PageRequest) -> HttpResponse:
-    open_alerts = Alert.owned_by(request.actor).filter(closed_at=None)
     if request.method == "POST":
-        with writing():
-            for alert_id in list(open_alerts.values_list("pk", flat=True)):
-                acknowledge(actor=request.actor, alert_id=alert_id)
+        acknowledge_all(actor=request.actor)
         messages.success(request, gettext("All alerts are acknowledged."))
         return redirect("home")
-    return render(
-        request, "sessions/alerts.html", {"alerts": paginate(request, open_alerts.select_related("session__site"))}
-    )
+    return render(request, "sessions/alerts.html", {"alerts": paginate(request, open_alerts(request.actor))})
 
 
 @page()
