@@ -18,7 +18,7 @@ from dashboard.web.core.paging import paginate
 from sessions_app.core.scoping import one
 from sessions_app.sessions.models import Session
 from sessions_app.tenants.identities import identity_named, rename_identity
-from sessions_app.tenants.models import Identity, Membership
+from sessions_app.tenants.models import Identity
 
 
 class NameForm(forms.Form):
@@ -30,9 +30,7 @@ def identities(request: PageRequest) -> HttpResponse:
     actor, form = request.actor, form_for(request, NameForm)
     if form.is_valid():
         with refusals_on(form):
-            identity = identity_named(
-                actor=actor, owner_id=Membership.owned_by(actor).get().owner_id, **form.cleaned_data
-            )
+            identity = identity_named(actor=actor, owner_id=actor.person_id, **form.cleaned_data)
             messages.success(request, gettext("Agents can sign in as %s.") % identity.name)
             return redirect("identities")
     shown = paginate(request, Identity.owned_by(actor), "key")

@@ -1,5 +1,6 @@
 """Taking access away from an agent or a person, together with the sessions behind it."""
 
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -111,9 +112,9 @@ def _cut_off(actor: Actor, reason: EndReason, whose: Q, agent: Agent | None = No
 
 
 def _stop(running: QuerySet[Task], actor: Actor) -> None:
-    now, tasks = timezone.now(), list(running.values_list("id", "tenant_id", "owner_id", named=True))
+    tasks: list[Any] = list(running.values_list("id", "tenant_id", "owner_id", named=True))
     ids = id_set(task.id for task in tasks)
-    Task.unscoped.filter(pk__in=ids).update(state=Task.State.STOPPED, finished_at=now)
+    Task.unscoped.filter(pk__in=ids).update(state=Task.State.STOPPED, finished_at=timezone.now())
     record_each("task.stopped", tasks, actor=actor)
     # A task may be waiting to join another agent's shared login, which goes on. Refusing that drops its lease.
     orphan(Action.unscoped.filter(task__in=ids, tier=Tier.SERIAL, kind=Request.JOIN_SESSION), actor=actor)

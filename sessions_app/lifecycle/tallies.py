@@ -13,6 +13,7 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from sessions_app.actions.models import Action
+from sessions_app.core.ids import first_id_at
 from sessions_app.core.scoping import TenantRow
 from sessions_app.core.transactions import writing
 from sessions_app.sessions.models import Session, Verdict
@@ -68,15 +69,10 @@ def _recount(*, hours: int) -> None:
 
 
 def _tallies_of(hour: datetime) -> list[Tally]:
-    within = Q(pk__gte=_first_id(hour), pk__lt=_first_id(hour + HOUR))
+    within = Q(pk__gte=first_id_at(hour), pk__lt=first_id_at(hour + HOUR))
     sessions = Session.unscoped.filter(within).values("tenant_id").annotate(**SESSION_COUNTS)
     denials = Action.unscoped.filter(within, tier="denied").values("tenant_id").annotate(denials=Count("id"))
     counts: defaultdict[UUID, dict[str, Any]] = defaultdict(dict)
     for row in [*sessions, *denials]:
         counts[row["tenant_id"]].update(row)
     return [Tally(hour=hour, **each) for _, each in sorted(counts.items())]
-
-
-def _first_id(moment: datetime) -> UUID:
-    """Ids start with their time, so a span of time is a range of the primary key."""
-    return UUID(int=int(moment.timestamp() * 1000) << 80)

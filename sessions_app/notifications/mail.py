@@ -12,8 +12,7 @@ from django.utils import timezone, translation
 from django.utils.dateparse import parse_datetime
 from django.utils.translation import gettext, gettext_noop
 
-from sessions_app.actions.kinds import Kind
-from sessions_app.actions.models import Action, Request
+from sessions_app.actions.models import ACTS, Action
 from sessions_app.core.actors import Actor
 from sessions_app.core.batches import BATCH
 from sessions_app.core.transactions import writing
@@ -27,7 +26,7 @@ from sessions_app.tenants.models import Membership
 MOST_PER_MINUTE = 3  # Past this, news waits and goes out together, so that a busy agent cannot flood a mailbox.
 LISTED = 20
 DECISIONS = (Event.APPROVAL_WAITING, Event.SIGN_IN_REQUESTED)
-LABELS = dict([*Kind.choices, *Request.choices, *Alert.Kind.choices])
+LABELS = ACTS | dict(Alert.Kind.choices)
 
 
 def wanted_by(actor: Actor) -> list[Event]:

@@ -60,6 +60,13 @@ def remove_webhook(*, actor: Actor, webhook_id: UUID) -> Webhook:
 
 
 @writing()
+def remove_every_webhook() -> None:
+    """For the operator, when the secret that sealed them is gone."""
+    for webhook in Webhook.unscoped.exclude(state=State.REMOVED):
+        remove_webhook(actor=Actor.desk("Operator", tenant_id=webhook.tenant_id), webhook_id=webhook.pk)
+
+
+@writing()
 def send_test(*, actor: Actor, webhook_id: UUID) -> None:
     webhook = _own(actor, webhook_id)
     facts = {"tenant": webhook.tenant.slug}

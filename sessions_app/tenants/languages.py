@@ -17,7 +17,7 @@ def choose_language(*, actor: Actor, language: str) -> None:
     actor.require_person()
     if language and language not in dict(settings.LANGUAGES):
         raise Invalid(_("The desk does not speak that language."), field="language")
-    User.objects.filter(pk=actor.user_id).update(language=language)  # type: ignore[misc]
+    User.objects.filter(pk=actor.person_id).update(language=language)
 
 
 @writing()

@@ -6,11 +6,9 @@ from typing import Any
 from django.core.management import CommandError
 
 from dashboard.management.base import DeskCommand
-from sessions_app.core.actors import Actor
 from sessions_app.core.transactions import writing
 from sessions_app.lifecycle.secret import accept_secret
-from sessions_app.notifications.models import Webhook
-from sessions_app.notifications.webhooks import remove_webhook
+from sessions_app.notifications.webhooks import remove_every_webhook
 
 LOST = "every second factor, webhook, web login, note, checkpoint and raw record"
 
@@ -26,6 +24,5 @@ class Command(DeskCommand):
         if not yes:
             raise CommandError(f"This removes {LOST}. To go ahead, add --yes.")
         accept_secret()
-        for webhook in Webhook.unscoped.exclude(state=Webhook.State.REMOVED):
-            remove_webhook(actor=Actor.desk("Operator", tenant_id=webhook.tenant_id), webhook_id=webhook.pk)
+        remove_every_webhook()
         self.stdout.write(f"The desk has a new secret. Removed {LOST}.")

@@ -1,8 +1,7 @@
-import orjson
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 
-from dashboard.web.core.exports import download
+from dashboard.web.core.exports import jsonl_download
 from dashboard.web.core.forms import form_for, render_form
 from dashboard.web.core.pages import ADMINS, OVERSEERS, PageRequest, page
 from dashboard.web.isolation.forms import PairForm, UploadForm
@@ -46,9 +45,7 @@ def check_upload(request: PageRequest) -> HttpResponse:
 
 @page(roles=OVERSEERS, export=True)
 def export_log(request: PageRequest) -> StreamingHttpResponse:
-    calls = lines(NoteCall.visible_to(request.actor))
-    chunks = (orjson.dumps(call, option=orjson.OPT_APPEND_NEWLINE) for call in calls)
-    return download(request, "notes.jsonl", chunks, "application/jsonl")
+    return jsonl_download(request, "notes", lines(NoteCall.visible_to(request.actor)))
 
 
 def _examined(log: Log, form: PairForm) -> dict[str, object]:

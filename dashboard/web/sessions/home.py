@@ -13,18 +13,17 @@ from dashboard.web.core.pages import PageRequest, page
 from dashboard.web.core.paging import CURSORS, PAGE_SIZE, Page, capped_count, page_of
 from dashboard.web.sessions.rows import list_rows, page_of_sessions
 from dashboard.web.sessions.tables import LiveTable
-from sessions_app.actions.kinds import Kind
-from sessions_app.actions.models import Action, Request
+from sessions_app.actions.models import Action
 from sessions_app.core.actors import Actor
 from sessions_app.core.compiled import compiled
 from sessions_app.lifecycle.standing import NEEDS_CHECKING, Standing, Standings, standings
+from sessions_app.sessions.alerts import open_alerts
 from sessions_app.sessions.listing import AGENT_PAUSED_AT
-from sessions_app.sessions.models import Alert, Lease, Mode, Session
+from sessions_app.sessions.models import Lease, Mode, Session
 from sessions_app.tenants.logins.people import memberships_of
 from sessions_app.tenants.models import Agent
 
 SHOWN = 5  # Of each kind of thing that waits; its own page has the rest.
-ASKED_FOR = dict(Kind.choices) | dict(Request.choices)
 LIVE_FIELDS = (
     *("id", "origin", "site_tenant", "read", "title", "agent_name", "identity_name"),
     *("expires_at", "ended_at", "live", "paused", "hosted", "mode", "verdict"),
@@ -65,18 +64,14 @@ def _for_a_person(actor: Actor, now: datetime, elsewhere: Standings) -> dict[str
         "approvals": here.approvals and _actions(actor, Action.waiting(now)),
         "flows": here.flows and _actions(actor, Action.in_manual_flow()),
         "checks": here.checks and _actions(actor, NEEDS_CHECKING),
-        "alerts": here.alerts and _alerts(actor),
+        "alerts": here.alerts and open_alerts(actor).order_by("-id")[:SHOWN],
         "others": [(each.tenant, elsewhere[each.tenant_id]) for each in others if each.tenant_id in elsewhere],
     }
 
 
-def _actions(actor: Actor, which: Q) -> list[tuple[Action, object]]:
+def _actions(actor: Actor, which: Q) -> QuerySet[Action]:
     actions = Action.owned_by(actor).filter(which).select_related("session__site", "task", "identity")
-    return [(each, ASKED_FOR[each.kind]) for each in actions.order_by("id")[:SHOWN]]
-
-
-def _alerts(actor: Actor) -> QuerySet[Alert]:
-    return Alert.owned_by(actor).filter(closed_at=None).select_related("session__site").order_by("-id")[:SHOWN]
+    return actions.order_by("id")[:SHOWN]
 
 
 def _live(actor: Actor, now: datetime) -> QuerySet[Session]:

@@ -55,11 +55,10 @@ def policy(request: PageRequest) -> HttpResponse:
 
 
 def _outcome(actor: Actor, *, method: str, url: str, names: str, button: str, kind: str, **graphql: Any) -> object:
-    assert actor.tenant_id
     address = parse_address(url, field="url")
     facts = Facts(address.url, method, tuple(re.findall(r"[^\s,;]+", names)), label=button, **graphql)
-    decision = classify_for_tenant(actor.tenant_id, address, facts, declared=kind or None)
-    site = registered_site(address, tenant_id=actor.tenant_id)
+    decision = classify_for_tenant(actor.in_tenant, address, facts, declared=kind or None)
+    site = registered_site(address, tenant_id=actor.in_tenant)
     return {
         "decision": decision,
         "tier": tier_tag(decision.tier),

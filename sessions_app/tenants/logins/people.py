@@ -67,7 +67,7 @@ def switch_tenant(viewer: Viewer, *, slug: str) -> Membership:
 def logins_of(actor: Actor) -> QuerySet[WebLogin]:
     """The person's live logins in every tenant, with those of their agents."""
     actor.require_person()
-    password = User.objects.values_list("password", flat=True).get(pk=actor.user_id)  # type: ignore[misc]
+    password = User.objects.values_list("password", flat=True).get(pk=actor.person_id)
     working = Q(agent=None, password_mark=password_mark(password)) | Q(agent__isnull=False, agent__revoked_at=None)
     return WebLogin.unscoped.filter(WebLogin.live_now(), working, membership__owner_id=actor.user_id)
 
