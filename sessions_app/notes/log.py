@@ -8,6 +8,7 @@ from django.db.models import F, Q, QuerySet
 
 from sessiondesk.doctor import Log
 from sessions_app.core.actors import Actor
+from sessions_app.core.batches import streamed
 from sessions_app.core.inserts import insert
 from sessions_app.core.transactions import writing
 from sessions_app.notes.models import WIDE_WRITE, NoteCall
@@ -15,7 +16,6 @@ from sessions_app.notes.spaces import Space
 from sessions_app.sessions.holders import Holder
 
 MOST_CHECKED = 50_000
-CHUNK = 2_000
 WHO = ("tenant_id", "agent_id", "session_id", "identity_id")
 
 
@@ -27,12 +27,9 @@ def log_call(holder: Holder, op: str, space: Space, note_ids: list[UUID]) -> Non
 
 
 def lines(calls: QuerySet[NoteCall]) -> Iterator[dict[str, Any]]:
-    """Oldest first. Each chunk is a query of its own, so that a slow download holds no cursor open."""
-    rows = calls.order_by("pk").values(*WHO, "op", "scope", "namespace", req_id=F("id"), ts=F("at"), hits=F("msg_ids"))
-    chunk = list(rows[:CHUNK])
-    while chunk:
-        yield from map(_line, chunk)
-        chunk = list(rows.filter(pk__gt=chunk[-1]["req_id"])[:CHUNK])
+    """Oldest first."""
+    rows = calls.values(*WHO, "op", "scope", "namespace", req_id=F("id"), ts=F("at"), hits=F("msg_ids"))
+    return map(_line, streamed(rows, key="req_id"))
 
 
 def recent_log(actor: Actor) -> Log:

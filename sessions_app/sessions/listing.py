@@ -23,8 +23,8 @@ def matching(
 ) -> QuerySet[Session]:
     """The sessions that the actor sees, narrowed by site, person, or an agent that holds or held them."""
     sessions = Session.visible_to(actor)
-    if origin is not None:  # Naming the tenant makes it one site, whose sessions have an index.
-        sessions = sessions.filter(site__tenant__pk=actor.in_tenant, site__origin=origin)
+    if origin is not None:
+        sessions = sessions.filter(Session.on_site(actor, origin))
     if email is not None:
         sessions = sessions.filter(owner__email=email)
     return sessions if agent_id is None else sessions.filter(Session.held_by(agent_id))

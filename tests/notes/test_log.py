@@ -12,7 +12,7 @@ from tests.notes.calls import allow, search, write
 
 
 def test_each_call_is_logged_without_its_text(owner, admin, outsider, lease, monkeypatch):
-    monkeypatch.setattr(log, "CHUNK", 2)
+    monkeypatch.setattr("sessions_app.core.batches.CHUNK", 2)
     note = write(lease, "hunter2")
     search(lease, "hunter")
     lease.request("DELETE", f"/notes/{note}")

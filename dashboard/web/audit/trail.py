@@ -19,6 +19,7 @@ from dashboard.web.core.pages import OVERSEERS, PageRequest, page
 from dashboard.web.core.paging import paginate
 from dashboard.web.core.tables import Column, Table
 from sessions_app.audit.models import AuditEvent
+from sessions_app.core.batches import streamed
 from sessions_app.tenants.models import User
 
 # The exports' headings are for programs too, so they are not translated.
@@ -74,7 +75,7 @@ def export_jsonl(request: PageRequest) -> StreamingHttpResponse:
 def _exported(request: PageRequest) -> Iterator[dict[str, Any]]:
     events: QuerySet[Any] = _filter(request).chosen()
     tenant = {"tenant": request.viewer.tenant}
-    return (tenant | row for row in events.order_by("pk").values(*EXPORTED).iterator(chunk_size=2000))
+    return (tenant | row for row in streamed(events.values(*EXPORTED)))
 
 
 def _filter(request: PageRequest) -> TrailFilter:

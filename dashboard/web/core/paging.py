@@ -64,7 +64,7 @@ def url_with(request: HttpRequest, **changes: str) -> str:
 
 def capped_count(rows: QuerySet[Any, Any], limit: int = COUNT_LIMIT) -> str:
     """A count for reading, such as "12" or "1,000+". Counting further would take as long as the list is."""
-    count = rows.order_by("-pk").values("pk")[: limit + 1].count()
+    count = rows.order_by().values("pk")[: limit + 1].count()
     return f"{limit:,}+" if count > limit else f"{count:,}"
 
 

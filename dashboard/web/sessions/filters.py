@@ -40,7 +40,7 @@ class SessionFilter(StrictFilter):
 
     def on_site(self, sessions: Sessions, name: str, text: str) -> Sessions:
         origin = parse_address(text, field=name).origin
-        return sessions.filter(site__tenant_id=self.actor.in_tenant, site__origin=origin)
+        return sessions.filter(Session.on_site(self.actor, origin))
 
     def _searched(self, sessions: Sessions) -> Sessions:
         words = tidy(self.form.cleaned_data["q"]).split()

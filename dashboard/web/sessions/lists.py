@@ -1,5 +1,7 @@
 """A person's history, and the list of every session for admins and auditors."""
 
+from operator import itemgetter
+
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -10,6 +12,7 @@ from dashboard.web.core.paging import capped_count, url_with
 from dashboard.web.sessions.filters import SEARCHED_FIRST, SessionFilter, TenantFilter
 from dashboard.web.sessions.rows import page_of_sessions
 from dashboard.web.sessions.tables import HistoryTable, SessionCells, TenantTable
+from sessions_app.core.batches import streamed
 from sessions_app.sessions.listing import as_rows
 from sessions_app.sessions.models import Session
 
@@ -66,5 +69,5 @@ def _listed(request: PageRequest, filters: SessionFilter, table: SessionCells) -
 @page(roles=OVERSEERS, export=True)
 def export(request: PageRequest) -> StreamingHttpResponse:
     sessions = TenantFilter(request, Session.visible_to(request.actor)).chosen()
-    rows = as_rows(sessions, timezone.now()).values_list(*EXPORTED.values()).order_by("-id")
-    return csv_download(request, "sessions", list(EXPORTED), rows.iterator(chunk_size=2000))
+    rows = streamed(as_rows(sessions, timezone.now()).values(*EXPORTED.values()), newest_first=True)
+    return csv_download(request, "sessions", list(EXPORTED), map(itemgetter(*EXPORTED.values()), rows))

@@ -2,7 +2,7 @@ from datetime import datetime
 from uuid import UUID
 
 from django.db import models
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, Subquery
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -108,6 +108,11 @@ class Session(TenantRow):
     def live(now: datetime, through: str = "") -> Q:
         """The liveness rule. It reads the clock, so a stopped scheduler extends nothing."""
         return Q(**{f"{through}ended_at": None, f"{through}expires_at__gt": now})
+
+    @staticmethod
+    def on_site(actor: Actor, origin: str) -> Q:
+        """By the site's id and not by a join, so that the database can go down that site's index."""
+        return Q(site=Subquery(Site.unscoped.filter(tenant_id=actor.in_tenant, origin=origin).values("pk")[:1]))
 
     @staticmethod
     def held_by(agent_id: UUID | None) -> Q:
