@@ -44,11 +44,14 @@ class MarkedTask:
 
     def _act(self, token: str) -> None:
         context = self._call(token, "GET", "/whoami").raise_for_status().json()["context"]
-        ask = {"url": self._address(), "object": "Leak check", "context": context, "label": self.markers["label"]}
-        ask["fields"] = [self.markers["field name"]]
-        self._post(self.key, "/classify", method="POST", **ask)
+        mark = self.markers
+        request = {"url": self._address(), "label": mark["label"], "fields": [mark["field name"]]}
+        self._call(self.key, "POST", "/classify", json=request | {"method": "POST"}).raise_for_status()
+        request |= {"object": "Leak check", "context": context, "fingerprint": mark["request body"]}
         for kind in ("view_page", "place_order", "change_password"):
-            self._post(token, "/actions", kind=kind, fingerprint=self.markers["request body"], **ask)
+            ask = request | {"kind": kind}
+            self._call(token, "POST", "/actions", json=ask).raise_for_status()
+            self._call(token, "POST", "/actions", json=ask | self._unknown())  # The gate refuses an unknown key.
 
     def _report(self, token: str) -> None:
         mark = self.markers
