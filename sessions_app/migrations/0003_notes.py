@@ -3,9 +3,10 @@
 import django.db.models.deletion
 import django.db.models.manager
 import django.utils.timezone
-import sessions_app.core.ids
 from django.conf import settings
 from django.db import migrations, models
+
+import sessions_app.core.ids
 
 
 class Migration(migrations.Migration):

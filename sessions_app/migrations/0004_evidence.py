@@ -4,8 +4,9 @@ import django.core.validators
 import django.db.models.deletion
 import django.db.models.manager
 import django.utils.timezone
-import sessions_app.core.ids
 from django.db import migrations, models
+
+import sessions_app.core.ids
 
 
 class Migration(migrations.Migration):

@@ -2,8 +2,9 @@
 
 import django.db.models.deletion
 import django.db.models.manager
-import sessions_app.core.ids
 from django.db import migrations, models
+
+import sessions_app.core.ids
 
 
 class Migration(migrations.Migration):
