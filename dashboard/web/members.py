@@ -64,7 +64,8 @@ def change_role(request: PageRequest, membership_id: UUID) -> HttpResponse:
             messages.success(request, gettext("The role is saved."))
             return redirect("home" if membership.owner_id == request.actor.user_id else back)
     title = gettext("The role of %s") % membership.owner.email
-    return render_form(request, form, title=title, button=gettext("Save"), back=back)
+    lede = gettext("Becoming an auditor ends their sessions. An admin who steps down loses their service agents.")
+    return render_form(request, form, title=title, lede=lede, button=gettext("Save"), back=back)
 
 
 @page(roles=ADMINS, recent=True)

@@ -49,11 +49,16 @@ def change_role(*, actor: Actor, membership_id: UUID, role: str) -> None:
     if (role := clean_role(role)) == membership.role:
         return
     require_another_admin(membership)
-    lock_people([membership.owner_id])
+    theirs = Q(tenant_id=membership.tenant_id, owner_id=membership.owner_id)
+    # These act for other people, and only an admin may hold such a key.
+    for_others = Agent.unscoped.filter(theirs, kind=Agent.Kind.SERVICE, revoked_at=None)
+    _lock_with_clients(for_others, membership.owner_id)
     Membership.unscoped.filter(pk=membership.pk).update(role=role)
     record("member.role_changed", membership, actor=actor, was=membership.role, role=role)
+    for agent in for_others:
+        _revoke(agent, actor)
     if role == Role.AUDITOR:  # No agent acts for an auditor.
-        _cut_off(actor, EndReason.AGENT_REVOKED, Q(tenant_id=membership.tenant_id, owner_id=membership.owner_id))
+        _cut_off(actor, EndReason.AGENT_REVOKED, theirs)
 
 
 @writing()

@@ -87,3 +87,10 @@ def test_a_member_who_becomes_an_auditor_loses_their_sessions(admin, owner, leas
     access.change_role(actor=admin.actor, membership_id=owner.membership.pk, role="Auditor")
     assert refusal(lease.get("/whoami")) == (401, "session_ended")
     assert ok(owner.agent.get(f"/actions/{approved}"))["state"] == "cancelled"
+
+
+def test_an_admin_who_steps_down_loses_the_keys_that_act_for_others(admin):
+    other = join("other-admin@example.com", role="admin")
+    own, service = other.agent, other.new_agent("Travel desk", "service")
+    access.change_role(actor=admin.actor, membership_id=other.membership.pk, role="member")
+    assert (own.get("/whoami").status_code, service.get("/whoami").status_code) == (200, 401)

@@ -11,7 +11,7 @@ from sessiondesk.client.attempt import Attempt
 from sessiondesk.client.login import Login, require_same_tenant
 from sessiondesk.client.notes import Notes
 from sessiondesk.client.operations import D, operation
-from sessiondesk.client.records import Facts, Record, Session, Whoami
+from sessiondesk.client.records import ActionFacts, Record, Session, Whoami
 from sessiondesk.errors import Invalid
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class Lease(Login[D]):
         method: str | None = None,
         timeout: float | None = None,
         on_wait: OnWait | None = None,
-        **facts: Unpack[Facts],
+        **facts: Unpack[ActionFacts],
     ) -> Attempt[D]:
         """A context manager whose block runs at once for a read, once after approval for a write, or not at all."""
         shown = {"kind": kind, "url": url, "object": object, "amount": amount, "reversible": reversible}

@@ -16,6 +16,9 @@ class Facts(TypedDict, total=False):
     autocomplete: list[str] | None
     label: str | None
     graphql: dict[str, Any] | None
+
+
+class ActionFacts(Facts, total=False):
     window: str | None
     fingerprint: str | None
     identity_provider: str | None
