@@ -16,6 +16,7 @@ from sessiondesk import errors
 from tests.host.raw import raw_agent
 from tests.support.hosted import hosted_desk_in
 from tests.support.shop import WatchedShop
+from tests.support.take_over import driver_in
 from tests.support.tools import eventually
 
 pytestmark = pytest.mark.browser
@@ -181,3 +182,21 @@ def test_a_host_that_is_told_to_stop_signs_out_first(remote):
         assert process.wait(60) == 0
         assert remote.desk.client.session(lease.session.id).verdict == "verified_gone"
         assert shop.writes("sign_out") and not remote.browsers()
+
+
+def test_a_host_too_busy_to_take_every_picture_still_shows_the_last(remote, browser):
+    flicker = """let turn = 0; const timer = setInterval(() => {
+        document.body.style.background = ++turn < 20 ? `rgb(${turn * 12}, 0, 0)` : (clearInterval(timer), 'lime');
+    }, 60)"""
+    with remote.shop() as shop, remote.host() as process, driver_in(browser, remote.desk.server.url) as driver:
+        lease = remote.lease(shop.url)
+        with raw_agent(lease) as agent:
+            run = runner_in_page(agent, shop.url)
+            run("document.body.style.background = 'blue'")
+            driver.watch(lease.session.id).sees("blue")
+            run(flicker)
+            process.send_signal(signal.SIGSTOP)
+            time.sleep(2.5)
+            process.send_signal(signal.SIGCONT)
+            assert driver.sees("lime")
+        lease.end()

@@ -6,6 +6,7 @@ id back as bytes when it wants the next picture, so a slow connection skips pict
 
 import asyncio
 import json
+import time
 from base64 import b64decode
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 PICTURES = {"format": "jpeg", "quality": 75, "maxWidth": 1920, "maxHeight": 1920}
 MOST_WINDOWS = 24
 LOOK_SECONDS = 0.1
+QUIET_SECONDS = 0.7
 TAKE_SECONDS = 20
 
 
@@ -34,6 +36,8 @@ class Cast:
     session: str
     newest: bytes = b""
     wanted: bool = True
+    painted_at: float | None = None  # Of a picture that later, dropped ones may have followed.
+    is_fresh: bool = True  # The next picture is the first of a screencast, so none was dropped.
 
 
 class Screens:
@@ -69,6 +73,8 @@ class Screens:
             for window in shown - self._casts.keys():
                 with suppress(CdpError):
                     await self._start(window)
+            for cast in self._casts.values():
+                self._settle(cast)
             await asyncio.sleep(LOOK_SECONDS)
         await self._socket.close()
 
@@ -78,11 +84,18 @@ class Screens:
         self._cdp.listeners[cast.session] = partial(self._painted, window)
         self._cdp.post("Page.startScreencast", PICTURES, cast.session)
 
+    def _settle(self, cast: Cast) -> None:
+        """Chromium drops pictures while a busy host has not acknowledged earlier ones, and never resends the last."""
+        if cast.painted_at and time.monotonic() - cast.painted_at > QUIET_SECONDS:
+            cast.painted_at, cast.is_fresh = None, True
+            self._cdp.post("Page.stopScreencast", session=cast.session)
+            self._cdp.post("Page.startScreencast", PICTURES, cast.session)
+
     def _painted(self, window: str, event: Json) -> None:
         if event["method"] == "Page.screencastFrame":
             cast = self._casts[window]
             cast.newest = b64decode(event["params"]["data"])
-            # At once: Chromium drops what it paints meanwhile, and the last picture of a page would be among that.
+            cast.painted_at, cast.is_fresh = None if cast.is_fresh else time.monotonic(), False
             self._cdp.post("Page.screencastFrameAck", {"sessionId": event["params"]["sessionId"]}, cast.session)
             self._pass_on(window, cast)
 
