@@ -143,10 +143,12 @@ def test_nonsense_is_answered_and_the_address_dies_with_the_lease(hosted):
 def test_the_next_session_starts_empty(hosted):
     shop = hosted.shop()
     first = hosted.visit(shop.url).sign_in(shop)
-    first.page.evaluate("localStorage.left = 'behind'")
+    first.page.evaluate("localStorage.left = 'behind'; document.cookie = 'left=behind'")
+    first.lease.end()
     page = hosted.visit(shop.url).page
     page.goto(f"{shop.url}/account")
     assert "/login" in page.url and page.evaluate("localStorage.length") == 0
+    assert "behind" not in page.evaluate("document.cookie")
 
 
 def test_the_badge_is_read_under_a_strict_policy_and_inside_a_modal(hosted):

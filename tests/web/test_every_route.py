@@ -84,6 +84,21 @@ def test_the_walk_would_notice(world):
     assert True in shown
 
 
+@pytest.mark.parametrize("role", ["admin", "auditor"])
+def test_no_page_export_or_reply_holds_a_key_token_or_cookie(world, settings, role):
+    caller = Caller(world.person, world.agent, world.lease)
+    tabs = [caller.tab, caller.reader, Tab(join("colleague@example.com", role=role))]
+    secrets = [each.token for each in caller.credentials]
+    secrets += [tab.client.cookies[settings.SESSION_COOKIE_NAME].value for tab in tabs]
+    for route in ROUTES:
+        ways = caller.ways(route) if role == "admin" else [partial(visit, tabs[-1], "get")]
+        for send, path in itertools.product(ways, paths(route, world.ids)):
+            with undone():
+                reply = send(path)
+                shown = reply.getvalue().decode() + str(reply.headers)
+            assert not [secret for secret in secrets if secret[-24:] in shown], path
+
+
 def test_without_signing_in_every_route_is_closed_but_a_few(world):
     nobody, stranger, open_routes = Tab(), Api("none"), set()
     for route in ROUTES:
