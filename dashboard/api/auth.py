@@ -48,9 +48,9 @@ class Bearer(HttpBearer):
 
     def authenticate(self, request: HttpRequest, token: str) -> KeyHolder | Holder:
         caller = identify(token)
-        if kind_of(token) not in self.kinds:
+        if (given := kind_of(token)) not in self.kinds:
             wanted = " or ".join(NAMES[kind] for kind in self.kinds)
-            raise Forbidden(f"This call takes {wanted}.", code="wrong_credential")
+            raise Forbidden(f"This call takes {wanted}, and was given {NAMES[given]}.", code="wrong_credential")
         if refusal := too_many_writes(request, token):
             raise refusal
         return caller

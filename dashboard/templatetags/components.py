@@ -22,12 +22,14 @@ from dashboard.web.core.paging import Page, url_with
 from dashboard.web.core.retelling import retell
 from dashboard.web.core.times import Clock
 from dashboard.web.core.waiting import waiting_for
+from sessions_app.tenants.links import awaits_setup
 
 register = template.Library()
 
 ICONS = {"good": "check", "success": "check", "warning": "alert", "danger": "alert", "error": "alert"}
 
 register.filter(retell)
+register.simple_tag(awaits_setup)
 register.simple_tag(marks.icon, name="icon")
 register.simple_tag(marks.tag, name="tag")
 register.simple_tag(marks.agent_text, name="agent_text")

@@ -27,7 +27,7 @@ from sessions_app.tenants.models import Agent
 KINDS = {
     Agent.Kind.PERSONAL: _("An agent that acts for me"),
     Agent.Kind.SERVICE: _("A service agent, which acts for each member who accepts it"),
-    Agent.Kind.MANAGEMENT: _("A script that lists and ends sessions with my rights"),
+    Agent.Kind.MANAGEMENT: _("A script that lists and ends sessions with my rights (a management key)"),
 }
 
 

@@ -111,7 +111,7 @@ def reset(request: Any) -> HttpResponse:
 
 
 def _enter(request: Any, membership: Membership) -> HttpResponse:
-    messages.success(request, gettext("You are a member of %s now.") % membership.tenant.name)
+    messages.success(request, gettext("Welcome to %s.") % membership.tenant.name)
     if request.viewer and request.user == membership.owner:
         switch_tenant(request.viewer, slug=membership.tenant.slug)
         return redirect("home")

@@ -22,9 +22,13 @@ LIFETIMES = {Purpose.SETUP: timedelta(days=1), Purpose.INVITATION: timedelta(day
 
 
 @writing()
+def awaits_setup() -> bool:
+    return not User.objects.exists()
+
+
 def setup_token() -> str | None:
     """A token for creating the first admin, while the desk has no accounts."""
-    return None if User.objects.exists() else _issue(Purpose.SETUP)[1]
+    return _issue(Purpose.SETUP)[1] if awaits_setup() else None
 
 
 @writing()

@@ -53,7 +53,9 @@ def tenant_named(slug: str) -> Tenant:
     """For the operator's commands. No request selects a tenant by name."""
     for tenant in Tenant.objects.filter(slug=clean_slug(slug)):
         return tenant
-    raise NotFound(_("There is no tenant called %(slug)s.") % {"slug": slug}, field="tenant")
+    known = ", ".join(Tenant.objects.order_by("slug").values_list("slug", flat=True)[:20]) or "-"
+    message = _("There is no tenant called %(slug)s. Short names on this desk: %(known)s")
+    raise NotFound(message % {"slug": slug, "known": known}, field="tenant")
 
 
 def set_password(user: User, password: str) -> None:

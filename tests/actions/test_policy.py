@@ -5,8 +5,9 @@ from django.core.management import CommandError, call_command
 
 from sessions_app.actions import policy
 from sessions_app.audit.models import AuditEvent
-from sessions_app.core.errors import Forbidden, Invalid
+from sessions_app.core.errors import Forbidden, Invalid, NotFound
 from sessions_app.sessions.models import Site
+from sessions_app.tenants.people import tenant_named
 from tests.support.desk import SHOP, ok
 
 RULE = '[[rules]]\npath = "/search"\nkind = "read_list"\n'
@@ -105,3 +106,8 @@ def test_a_new_rule_holds_for_a_live_session_on_another_name_of_the_site(admin, 
     site = policy.register_site(actor=admin.actor, origin="https://www.shop.example")
     policy.add_rule(actor=admin.actor, site_id=site.pk, method="POST", path="/do", kind="change_autopay")
     assert ok(lease.post("/actions", **lease.body("other_write", method="POST")))["tier"] == "denied"
+
+
+def test_a_mistyped_tenant_is_answered_with_the_real_ones(admin):
+    with pytest.raises(NotFound, match=r"no tenant called Acme-Ltd\. Short names on this desk: acme"):
+        tenant_named("Acme-Ltd")

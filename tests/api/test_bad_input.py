@@ -80,6 +80,7 @@ def test_each_credential_works_only_where_it_belongs(owner, lease, settings):
     assert refusal(lease.get("/sessions")) == (403, "wrong_credential")
     assert refusal(owner.script.post("/tasks", title="x")) == (403, "wrong_credential")
     assert refusal(owner.agent.post("/actions", kind="view_page", url=SHOP)) == (403, "wrong_credential")
+    assert "an agent key, and was given a management key" in owner.script.post("/tasks", title="x").json()["detail"]
     settings.ENVIRONMENT = "production"
     assert refusal(lease.get("/whoami")) == refusal(owner.agent.get("/sessions")) == (401, "wrong_environment")
 

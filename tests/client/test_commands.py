@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shlex
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -12,9 +13,11 @@ from uuid import uuid4
 
 import pytest
 
+from dashboard.web.snippets import snippets_for
 from sessiondesk import Desk
 from sessiondesk.terminal import table
-from tests.support.server import SESSIONDESK
+from tests.support.server import SESSIONDESK, Server
+from tests.support.tools import free_port
 
 
 def new_key(person, name, kind):
@@ -60,7 +63,8 @@ def test_filters_end_only_what_matches_all_of_them(run, desk, lease, person, sho
         task.lease(shop.url, identity="work")
         elsewhere = task.lease("https://other.example", identity="work")
 
-        assert run("revoke", "--agent", "nobody", "--json").stdout == '{"ended": 0}\n'
+        mistyped = run("revoke", "--agent", "nobody", "--json")
+        assert (mistyped.stdout, "No live session matches" in mistyped.stderr) == ('{"ended": 0}\n', True)
         assert run("revoke", "--agent", "second AGENT", "--site", shop.url).stdout == "Ended 1 session.\n"
         assert [each.receipt().state for each in (lease, elsewhere)] == ["live", "live"]
 
@@ -93,3 +97,25 @@ def test_the_snippets_for_a_new_key_run_as_pasted(person):
     assert "'identity': 'work'" in done.stdout
     assert "Try the desk" in done.stdout.splitlines()[-1]
     assert json.loads(settings)["mcpServers"]["sessiondesk"]["env"] == variables
+
+
+@pytest.mark.parametrize(
+    ("url", "command"), [("http://127.0.0.1:8000", SESSIONDESK), ("https://desk.example", "sessiondesk")]
+)
+def test_a_command_that_is_on_no_path_is_spelled_out_only_on_its_own_machine(settings, monkeypatch, url, command):
+    settings.PUBLIC_URL = url
+    monkeypatch.setenv("PATH", "/nowhere")
+
+    assert json.loads(snippets_for("key")[-1].text)["mcpServers"]["sessiondesk"]["command"] == command
+    assert snippets_for("key", management=True)[0].text.endswith(f"\n{shlex.quote(command)} sessions")
+
+
+def test_a_desk_that_is_not_running_is_suspected_first(run):
+    assert "Is it running at that address?" in run("sessions", SESSIONDESK_URL=f"127.0.0.1:{free_port()}").stderr
+
+
+def test_a_port_in_use_says_how_to_choose_another(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = Server(tmp_path).run("serve", "--port", str(taken.getsockname()[1]), check=False)
+
+    assert (done.returncode, "it is in use" in done.stderr, "make run PORT=" in done.stderr) == (1, True, True)

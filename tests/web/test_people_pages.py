@@ -26,6 +26,7 @@ def invitation(admin, email, role="member"):
 
 def test_the_first_admin_sets_the_desk_up_once(db):
     tab, link = Tab(), f"/setup/{links.setup_token()}/"
+    assert "open the one-time link" in tab.get("/accounts/login/").words
     details = {"name": "Acme Trading", "email": "Admin@Example.com"}
     weak = tab.post(link, **details, password="12345678")
     assert (weak.status_code, "too common" in weak.words, 'value="Acme Trading"' in weak.html) == (422, True, True)
@@ -33,6 +34,7 @@ def test_the_first_admin_sets_the_desk_up_once(db):
     assert "Connect your first agent" in tab.post(link, **details, password=PASSWORD).words
     assert whoami(tab) == ("acme-trading", "admin@example.com", "admin")
     assert Tab().get(link).status_code == 404
+    assert "one-time link" not in Tab().get("/accounts/login/").words
 
 
 def test_an_invitation_makes_an_account_once(admin):

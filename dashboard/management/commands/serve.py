@@ -1,6 +1,7 @@
 """Set up the database and serve the desk."""
 
 import asyncio
+import errno
 import socket
 from argparse import ArgumentParser
 from contextlib import ExitStack, suppress
@@ -85,4 +86,6 @@ def _listen(bind: str, port: int) -> socket.socket:
             (bind, port), family=socket.AF_INET6 if ":" in bind else socket.AF_INET, backlog=2048
         )
     except (OSError, OverflowError) as error:
-        raise CommandError(f"Cannot listen on {bind}, port {port}: {error}. Choose another with --port.") from None
+        cause = "it is in use" if getattr(error, "errno", None) == errno.EADDRINUSE else error
+        advice = "Choose another with --port N, or with `make run PORT=N`."
+        raise CommandError(f"Cannot listen on {bind}, port {port}: {cause}. {advice}") from None

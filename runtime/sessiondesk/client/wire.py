@@ -81,7 +81,8 @@ class Wire:
             response = await self.driver.send(request)
         except httpx.RequestError as error:
             cause = str(error) or type(error).__name__
-            raise Unreachable(f"Cannot reach the desk at {self.root}: {cause}.") from error
+            hint = " Is it running at that address?" if isinstance(error, httpx.ConnectError) else ""
+            raise Unreachable(f"Cannot reach the desk at {self.root}: {cause}.{hint}") from error
         return self._read(response)
 
     def _read(self, response: httpx.Response) -> Any:

@@ -37,6 +37,8 @@ def _revoke(options: argparse.Namespace) -> int:
     ids = dict.fromkeys(options.ids)
     with connect(options.url) as desk:
         ended = sum(_end(desk, each) for each in ids) if ids else _end_matching(desk, options)
+    if not (ended or ids or options.all):
+        say("No live session matches. Compare the spelling with `sessiondesk sessions`.")
     print(json.dumps({"ended": ended}) if options.json else f"Ended {ended} session{'' if ended == 1 else 's'}.")
     return 1 if ended < len(ids) else 0
 
