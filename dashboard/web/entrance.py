@@ -42,7 +42,11 @@ class TenantForm(forms.Form):
     )
 
     def clean_slug(self) -> str:
-        return str(self.cleaned_data["slug"] or slugify(self.cleaned_data.get("name", ""))[:40])
+        name = self.cleaned_data.get("name", "")
+        slug = str(self.cleaned_data["slug"] or slugify(name)[:40])
+        if name and not slug:
+            raise ValidationError(gettext("This name has no Latin letters, so enter a short name, such as acme."))
+        return slug
 
 
 class SetupForm(TenantForm, NewPasswordForm):

@@ -10,6 +10,7 @@ from uuid import uuid4
 import pytest
 from django.test import Client
 
+from sessions_app.sessions.models import Session
 from tests.support.desk import Api, join, ok
 from tests.support.routes import BODY, MARK, ROUTES, paths, undone
 from tests.support.web import Tab
@@ -90,9 +91,10 @@ def test_no_page_export_or_reply_holds_a_key_token_or_cookie(world, settings, ro
     tabs = [caller.tab, caller.reader, Tab(join("colleague@example.com", role=role))]
     secrets = [each.token for each in caller.credentials]
     secrets += [tab.client.cookies[settings.SESSION_COOKIE_NAME].value for tab in tabs]
+    ids = world.ids | {"session_id": world.rows[Session]}  # The ended one too, for its receipt.
     for route in ROUTES:
         ways = caller.ways(route) if role == "admin" else [partial(visit, tabs[-1], "get")]
-        for send, path in itertools.product(ways, paths(route, world.ids)):
+        for send, path in itertools.product(ways, paths(route, ids)):
             with undone():
                 reply = send(path)
                 shown = reply.getvalue().decode() + str(reply.headers)

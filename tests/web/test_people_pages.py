@@ -28,6 +28,7 @@ def test_the_first_admin_sets_the_desk_up_once(db):
     tab, link = Tab(), f"/setup/{links.setup_token()}/"
     assert "open the one-time link" in tab.get("/accounts/login/").words
     details = {"name": "Acme Trading", "email": "Admin@Example.com"}
+    assert "so enter a short name" in tab.post(link, **details | {"name": "示例公司"}, password=PASSWORD).words
     weak = tab.post(link, **details, password="12345678")
     assert (weak.status_code, "too common" in weak.words, 'value="Acme Trading"' in weak.html) == (422, True, True)
 
