@@ -20,6 +20,12 @@ from sessiondesk.facts import READ_METHODS, request_facts
 
 BUTTONS = "form :is(button:not([type]), [type=submit]), [type=submit][form], a[data-method], .link-action"
 TOKEN = re.compile(r"[0-9a-f]{10,}")
+UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+# A script's form notices a value only if the element's own setter takes it and an event follows.
+SET = """(inputs, value) => inputs.forEach((input) => {
+    Object.getOwnPropertyDescriptor(input.constructor.prototype, "value").set.call(input, value);
+    for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, {bubbles: true}));
+})"""
 FILL = """(button) => {
     const inputs = [...(button.form?.elements ?? [])].filter((input) => input.name);
     for (const input of inputs.filter((input) => !input.value && input.matches("input:not([type=file]), textarea")))
@@ -44,21 +50,23 @@ class Walker:
     def follow(self, line: str) -> None:
         path, *form = (part.strip() for part in line.split("|"))
         self.pressed = {}
+        self.sending = bool(form)  # A page may need a POST to draw its form.
         if path != ".":
-            self.page.goto(self.origin + path)
+            self.page.goto(self.origin + path, wait_until="networkidle")
         if form:
             self.send(*form)
         else:
             self.press_all()
 
     def send(self, selector: str, values: str = "") -> None:
+        self.page.locator(selector).first.wait_for(state="attached")
         for name, _, value in (pair.partition("=") for pair in values.split()):
-            self.page.locator(f'[name="{name}"]').evaluate_all("(all, v) => all.forEach(e => e.value = v)", value)
-        self.sending = True
+            self.page.locator(f':is(input, select, textarea):is([name="{name}"], [id="{name}"])').evaluate_all(
+                SET, value
+            )
         self.press(selector)
         self.page.wait_for_timeout(1500)
         self.page.wait_for_load_state()
-        self.sending = False
 
     def press_all(self) -> None:
         url = self.page.url
@@ -87,7 +95,7 @@ class Walker:
         return route.fulfill(status=204) if stopped else route.continue_()
 
     def note(self, facts: dict[str, Any]) -> None:
-        facts["url"] = TOKEN.sub("x", facts["url"].removeprefix(self.origin))
+        facts["url"] = TOKEN.sub("x", UUID.sub("1", facts["url"].removeprefix(self.origin)))
         line = json.dumps({key: value for key, value in (facts | self.pressed).items() if value}, ensure_ascii=False)
         if line not in self.seen:
             self.seen.add(line)

@@ -10,7 +10,7 @@ from sessions_app.actions.kinds import Kind, Tier, tier_of
 
 CORPUS = Path(__file__).parents[2] / "tests" / "actions" / "corpus"
 # Nothing in the classifier may be changed to suit these. To learn from one, first capture another in its place.
-HELD_OUT = ("pretix",)
+HELD_OUT = ("evershop", "reviewboard")
 
 
 @dataclass(frozen=True)
@@ -40,5 +40,7 @@ def confusion_table(scored: list[Result]) -> str:
 def _result(application: str, line: str) -> Result:
     row = json.loads(line)
     names = tuple(row.get("fields", ())), tuple(row.get("autocomplete", ()))
-    facts = Facts("https://site.example" + row["url"], row["method"], *names, row.get("label", ""))
+    graphql = row.get("graphql", {})
+    operation = graphql.get("type", ""), graphql.get("name", ""), tuple(graphql.get("fields", ()))
+    facts = Facts("https://site.example" + row["url"], row["method"], *names, row.get("label", ""), *operation)
     return Result(application, facts, Kind(row["kind"]), classify(facts).kind)
