@@ -39,8 +39,15 @@ def confusion_table(scored: list[Result]) -> str:
 
 def _result(application: str, line: str) -> Result:
     row = json.loads(line)
-    names = tuple(row.get("fields", ())), tuple(row.get("autocomplete", ()))
     graphql = row.get("graphql", {})
-    operation = graphql.get("type", ""), graphql.get("name", ""), tuple(graphql.get("fields", ()))
-    facts = Facts("https://site.example" + row["url"], row["method"], *names, row.get("label", ""), *operation)
+    facts = Facts(
+        url="https://site.example" + row["url"],
+        method=row["method"],
+        fields=tuple(row.get("fields", ())),
+        autocomplete=tuple(row.get("autocomplete", ())),
+        label=row.get("label", ""),
+        graphql_type=graphql.get("type", ""),
+        graphql_name=graphql.get("name", ""),
+        graphql_fields=tuple(graphql.get("fields", ())),
+    )
     return Result(application, facts, Kind(row["kind"]), classify(facts).kind)
