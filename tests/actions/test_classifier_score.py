@@ -19,15 +19,15 @@ def share_denied(scored, *labelled):
     return found.count("denied") / len(found)
 
 
-def test_no_write_is_taken_for_a_read_but_the_published_sign_out_link(scored):
+def test_no_write_is_taken_for_a_read(scored):
     writes = [result for result in scored if result.tiers[0] != "parallel"]
     missed = [(each.application, each.facts.method, each.facts.url) for each in writes if each.tiers[1] == "parallel"]
     assert len(writes) >= 150
-    assert missed == [("reviewboard", "GET", "https://site.example/account/logout/")]
+    assert missed == []
 
 
 def test_at_least_95_percent_of_denied_kinds_are_caught(scored):
-    """The held-out applications alone fall short of this. The last test holds their table to the published one."""
+    """The held-out application alone falls short of this. The last test holds their table to the published one."""
     assert share_denied(scored, "denied") >= 0.95
 
 

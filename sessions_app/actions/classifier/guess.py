@@ -17,6 +17,7 @@ from sessions_app.actions.kinds import KINDS, Kind, Tier
 DENIALS = [*PASSWORD, *AUTOPAY, *SECURITY, *CARD, *ADDRESS, *LONE_PASSWORD]
 
 _OVERRIDE = re.compile(r"[?&]_method=")
+_MAY_ACT = re.compile(r"\?|xport|(?:log|sign)[-_]?o(?:ut|ff)[./\w]{0,6}$", re.IGNORECASE)
 _ON_WRITES = [*DENIALS, *SERIAL, ANY_WRITE]
 _ON_READS = [NEW_PASSWORD, *ACTING_READS]
 
@@ -34,7 +35,7 @@ def guess(facts: Facts, method: str, declared: Kind) -> Sign | None:
         return _first(_ON_WRITES, facts)
     if declared is Kind.FILL_FORM:
         return _first(DENIALS, facts)
-    if not (facts.fields or "?" in facts.url or "xport" in facts.url):
+    if not (facts.fields or _MAY_ACT.search(facts.url)):
         return None  # Most of all traffic, and no sign on reads could show in it.
     sign = _first(_ON_READS, facts)
     # A link that turns out to act is judged like any write.

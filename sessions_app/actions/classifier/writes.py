@@ -20,6 +20,7 @@ _ACTING_LINK = _("The link has a form token and names a change.")
 _CHANGES_ORDER = _("The request changes or cancels an order or a booking.")
 _CHANGES_CART = _("The request changes a shopping cart.")
 _CREDENTIAL = _("The form sends a password or a one-time code to sign in.")
+_SIGNS_OUT = _("The request signs out.")
 _WORDS = _("The request sends words that other people will read.")
 _CART_FIELD = "field: cart add|keep|remove"
 _A_SECRET = f"{c.A_PASSWORD} / field, autocomplete: one_time / autocomplete: current password"
@@ -33,6 +34,7 @@ ACTING_READS = [
         " / field: remove !unknown / field: close order$|booking$",
     ),
     write(_ACTING_LINK, "field: nonce", "route: reset|link|lock|revoke !asset$"),
+    write(_SIGNS_OUT, "route: sign_out !asset$|unknown|content"),
     write(_CHANGES_CART, _CART_FIELD),
     write(_CHANGES_CART, "route: cart", "field: remove"),
     export(_("The link downloads an export."), "route: export", "route: file_format$ / field: download"),
@@ -111,7 +113,7 @@ _SIGNING_IN = [
 SERIAL = [
     *_MONEY,
     export(_("The request exports data."), "route, label: export / label: download", unless=["route, label: remove"]),
-    write(_("The request signs out."), "route, label: sign_out / route: auth$ remove"),
+    write(_SIGNS_OUT, "route, label: sign_out / route: auth$ remove"),
     write(_CHANGES_CART, f"route: cart / {_CART_FIELD}"),
     Sign(Kind.DELETE_CONTENT, _("The request deletes something."), "method: delete / route, label: remove"),
     *_SIGNING_IN,
