@@ -9,7 +9,7 @@ run: .venv/.product  ## Serve the desk on SQLite
 	$(BIN)/sessiondesk serve --port $(PORT)
 
 demo: .venv/.dev  ## A sandbox desk, a shop and scripted agents
-	$(BIN)/python -m demo
+	$(BIN)/python -m demo $(if $(filter command line,$(origin PORT)),--port $(PORT))
 
 test: .venv/.dev  ## Every test whose programs are installed
 	$(BIN)/pytest $(ARGS)

@@ -51,6 +51,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "dashboard.monitoring.middleware.observed",
     "dashboard.api.middleware.straight_to_api",
+    "dashboard.web.core.polls.unchanged_polls",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

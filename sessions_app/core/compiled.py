@@ -27,7 +27,7 @@ class Slot(Expression):
     def __init__(self, name: str, example: object, attribute: str = "") -> None:
         super().__init__(output_field=Value(example).output_field)
         self.name, self.attribute = name, attribute
-        self.label = f"{name}.{attribute}"
+        self.label = f"{name}__{attribute}"
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
         return "%s", (self,)
@@ -43,16 +43,14 @@ class Statement:
     def __init__(self, query: Any) -> None:
         self.compiler = query.get_compiler("default")
         sql, params = self.compiler.as_sql()
-        self.labels = [each.label for each in params if isinstance(each, Slot)]
         self.slots = {each.label: each for each in params if isinstance(each, Slot)}
         # Constants go into the text, so that one plan can be kept and still use a partial index.
         quote = self.compiler.connection.schema_editor().quote_value
-        marks = ("%s" if isinstance(each, Slot) else quote(each).replace("%", "%%") for each in params)
+        marks = (f"%({each.label})s" if isinstance(each, Slot) else quote(each).replace("%", "%%") for each in params)
         self.sql = sql.replace("%%", "%%%%") % tuple(marks)
 
-    def bind(self, arguments: dict[str, Any], database: Any) -> list[Any]:
-        filled = {label: slot.fill(arguments, database) for label, slot in self.slots.items()}
-        return [filled[label] for label in self.labels]
+    def bind(self, arguments: dict[str, Any], database: Any) -> dict[str, Any]:
+        return {label: slot.fill(arguments, database) for label, slot in self.slots.items()}
 
 
 class Select(Statement):

@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from sessions_app.actions.approvals import void_approvals
 from sessions_app.audit.trail import record
 from sessions_app.core.actors import Actor
-from sessions_app.core.transactions import writing
+from sessions_app.core.compiled import compiled_update
+from sessions_app.core.transactions import one_write, writing
 from sessions_app.sessions.holders import Holder, holder_of_lease
 from sessions_app.sessions.models import Task
 from sessions_app.sessions.tasks import locked_task
@@ -47,20 +49,32 @@ def is_interrupted(task: Task) -> bool:
 
 
 def beat_for(holder: Holder) -> Holder:
-    if timezone.now() - holder.seen_at < BEAT:
+    if timezone.now() - holder.seen_at < BEAT or _kept_up(holder.task_id):
         return holder
     beat(actor=holder.actor, task_id=holder.task_id)
     return holder_of_lease(holder.lease_id)
 
 
 def beat_if_due(actor: Actor, task: Task) -> None:
-    if task.state == Task.State.RUNNING and timezone.now() - task.seen_at >= BEAT:
+    if task.state == Task.State.RUNNING and timezone.now() - task.seen_at >= BEAT and not _kept_up(task.pk):
         beat(actor=actor, task_id=task.pk)
+
+
+def _kept_up(task_id: UUID) -> bool:
+    """The usual beat, of a task that was not interrupted, changes one time and needs no lock."""
+    now = timezone.now()
+    with one_write():
+        return bool(_mark_seen(task_id=task_id, now=now, since=now - INTERRUPTED_AFTER))
+
+
+@compiled_update
+def _mark_seen(*, task_id: UUID, now: datetime, since: datetime) -> tuple[QuerySet[Task], dict[str, Any]]:
+    return Task.unscoped.filter(pk=task_id, state=Task.State.RUNNING, seen_at__gte=since), {"seen_at": now}
 
 
 @writing()
 def beat(*, actor: Actor, task_id: UUID, resuming: bool = False) -> Terms | None:
-    """Every call for a task comes through here, so an agent cannot hide a silence by not calling resume."""
+    """Every call after an interruption comes through here, so an agent cannot hide a silence by not calling resume."""
     task, now = locked_task(actor, task_id), timezone.now()
     if task.state != Task.State.RUNNING:
         return None

@@ -67,7 +67,7 @@ def page(
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: PageRequest, **kwargs: Any) -> HttpResponseBase:
-            return _turn_away(request, access) or _unchanged(request, access, kwargs) or view(request, **kwargs)
+            return answer_early(request, access, kwargs) or view(request, **kwargs)
 
         guarded.access = access  # type: ignore[attr-defined]
         return cast(View, guarded)
@@ -83,6 +83,11 @@ def public(view: View) -> View:
 
 def is_poll(request: HttpRequest) -> bool:
     return "HTTP_DESK_POLL" in request.META
+
+
+def answer_early(request: PageRequest, access: Access, kwargs: dict[str, Any]) -> HttpResponseBase | None:
+    """The reply for someone who may not see the page, or has seen it as it is."""
+    return _turn_away(request, access) or _unchanged(request, access, kwargs)
 
 
 def _turn_away(request: PageRequest, access: Access) -> HttpResponseBase | None:
@@ -122,6 +127,5 @@ def _unchanged(request: PageRequest, access: Access, kwargs: dict[str, Any]) -> 
     request.version = ""
     if access.version:
         request.version = hashlib.blake2s(repr(access.version(request, **kwargs)).encode(), digest_size=8).hexdigest()
-    return (
-        HttpResponse(status=204) if request.version and request.version == request.META.get("HTTP_DESK_POLL") else None
-    )
+    seen = request.version and request.version == request.META.get("HTTP_DESK_POLL")
+    return HttpResponse(status=204, headers={"Cache-Control": "no-store"}) if seen else None

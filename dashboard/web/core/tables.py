@@ -1,9 +1,9 @@
 """django-tables2 declares a table's columns and sorting. The rows are drawn here, several times faster than by it."""
 
-from collections.abc import Callable
 from copy import copy
 from functools import cache, lru_cache
 from html import escape
+from itertools import starmap
 from operator import attrgetter
 from typing import Any, ClassVar
 from uuid import UUID
@@ -46,8 +46,9 @@ class Table(tables.Table):  # type: ignore[misc]
     def __init__(self, request: HttpRequest, **options: Any) -> None:
         super().__init__([], request=None, **options)
         self.asked, self.clock, self.shown = request, Clock(), Page([])
-        self.order_by = request.GET.get("sort", "").split(",")[0]
-        self.order_by = self.order_by or self.default_sort
+        if self.default_sort or "sort" in request.GET:
+            self.order_by = request.GET.get("sort", "").split(",")[0]
+            self.order_by = self.order_by or self.default_sort
 
     @property
     def ordering(self) -> str:
@@ -66,32 +67,27 @@ class Table(tables.Table):  # type: ignore[misc]
         return len(self.shown)
 
     def __str__(self) -> str:
-        columns = list(self.columns)
-        parts = {"head": self._joined(map(self._heading, columns)), "body": self._body(columns)}
+        columns = [(bound, str(bound.header)) for bound in self.columns]
+        parts = {"head": self._joined(starmap(self._heading, columns)), "body": self._body(columns)}
         return render_to_string("components/table.html", {"caption": self.caption, "page": self.shown, **parts})
 
-    def _heading(self, bound: Any) -> str:
+    def _heading(self, bound: Any, label: str) -> str:
         style = bound.column.style
-        text, state = _unseen_heading(style) or _safe(bound.header), ""
+        text, state = _unseen_heading(style) or escape(label), ""
         if bound.orderable:
             text = f'<a href="{escape(url_with(self.asked, sort=bound.order_by_alias.next))}">{text}</a>'
             direction = "descending" if bound.order_by_alias.is_descending else "ascending"
             state = f' aria-sort="{direction}"' if bound.is_ordered else ""
         return f'<th scope="col" class="{style}"{state}>{text}</th>'
 
-    def _body(self, columns: list[Any]) -> SafeString:
-        cells = [
-            (*_cell_tags(bound.column.tag, bound.column.style, str(bound.header)), self._cell(bound.name))
-            for bound in columns
-        ]
-        rows = []
-        for record in self.shown:
-            drawn = "".join([start + _safe(cell(record)) + end for start, end, cell in cells])
-            rows.append(f'<tr id="row-{id_text(record.id)}">{drawn}</tr>')
-        return self._joined(rows)
+    def _body(self, columns: list[tuple[Any, str]]) -> SafeString:
+        rows = zip(self.shown, *starmap(self._cells, columns), strict=True)
+        return self._joined([f'<tr id="row-{id_text(record.id)}">{"".join(cells)}</tr>' for record, *cells in rows])
 
-    def _cell(self, name: str) -> Callable[[Any], object]:
-        return getattr(self, f"render_{name}", None) or attrgetter(name)
+    def _cells(self, bound: Any, label: str) -> list[str]:
+        start, end = _cell_tags(bound.column.tag, bound.column.style, label)
+        values = map(getattr(self, f"render_{bound.name}", None) or attrgetter(bound.name), self.shown)
+        return [f"{start}{value if isinstance(value, SafeString) else escape(str(value))}{end}" for value in values]
 
     @staticmethod
     def _joined(markup: Any) -> SafeString:
@@ -122,7 +118,3 @@ def _cell_tags(tag: str, style: str, label: str) -> tuple[str, str]:
         return '<th scope="row">', "</th>"
     labelled = "" if style in ("actions", "select") else f' data-label="{escape(label)}"'
     return f'<td class="{style}"{labelled}>' if style else f"<td{labelled}>", "</td>"
-
-
-def _safe(value: object) -> str:
-    return value if isinstance(value, SafeString) else escape(str(value))

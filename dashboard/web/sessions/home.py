@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from django.db.models import Case, CharField, Count, OuterRef, Q, QuerySet, Subquery, When
-from django.db.models.functions import Cast
+from django.db.models.functions import Cast, Concat
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -30,27 +30,25 @@ LIVE_FIELDS = (
 )
 
 
-def _version(request: PageRequest) -> object:
+class HomeRequest(PageRequest):
+    standings: Standings | None  # Read for the version, and kept for the page. An agent has none.
+
+
+def _version(request: HomeRequest) -> object:
     actor, now = request.actor, timezone.now()
-    return [*map(tuple, _marks(actor=actor, now=now))], None if actor.is_agent else _standings(request)
-
-
-def _standings(request: PageRequest) -> Standings:
-    """Read once, for the version and for the page."""
-    if "standings" not in vars(request):
-        vars(request)["standings"] = standings(request.actor, timezone.now())
-    return vars(request)["standings"]
+    request.standings = None if actor.is_agent else standings(actor, now)
+    return [row.mark for row in _marks(actor=actor, now=now)], request.standings
 
 
 @page(agents=True, version=_version)
-def home(request: PageRequest) -> HttpResponse:
+def home(request: HomeRequest) -> HttpResponse:
     actor, now = request.actor, timezone.now()
     rows = _live_page(request, now)
     facts: dict[str, Any] = {"table": LiveTable(request, exclude=["end"] if actor.is_agent else []).showing(rows)}
-    if actor.is_agent:
+    if request.standings is None:
         facts["live"] = capped_count(_live(actor, now))
     else:
-        facts |= _for_a_person(actor, now, _standings(request))
+        facts |= _for_a_person(actor, now, request.standings)
         facts["has_agent"] = bool(rows) or Agent.owned_by(actor).filter(revoked_at=None).exists()
     return render(request, "sessions/home.html", facts)
 
@@ -95,10 +93,6 @@ def _marks(*, actor: Actor, now: datetime) -> QuerySet[Any, Any]:
     """All that can change in a live row, in the form that is cheapest to fetch."""
     held = Lease.visible_to(actor).filter(session=OuterRef("pk"), admitted=True, dropped_at=None)
     holders = Subquery(held.values("session").annotate(count=Count("*")).values("count"))
-    marks = _live(actor, now).values(
-        "context",
-        expiry=Cast("expires_at", CharField()),
-        paused=Cast(AGENT_PAUSED_AT, CharField()),
-        holders=Cast(Case(When(mode=Mode.SHARED, then=holders)), CharField()),
-    )
-    return marks.order_by("-id")[: PAGE_SIZE + 1]
+    parts = ("expires_at", AGENT_PAUSED_AT, Case(When(mode=Mode.SHARED, then=holders)))
+    mark = Concat("context", *(Cast(part, CharField()) for part in parts))
+    return _live(actor, now).values(mark=mark).order_by("-id")[: PAGE_SIZE + 1]

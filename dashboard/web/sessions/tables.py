@@ -1,4 +1,4 @@
-from functools import cached_property
+from functools import cache, cached_property
 from html import escape
 from typing import Any
 
@@ -25,19 +25,30 @@ def verdict_tag(verdict: str) -> SafeString:
     return tag(Verdict(verdict or Verdict.PENDING).label, VERDICT_TONES.get(verdict, "neutral"))
 
 
-class SessionCells(Table):
-    """How the session lists draw their cells. What is the same in every row is translated and built once."""
+class Words:
+    """What is the same in every row, as markup."""
 
-    def __init__(self, request: PageRequest, **options: Any) -> None:
-        super().__init__(request, **options)
-        self.actor = request.actor
-        self.page_url, self.end_url = url_pattern("session"), url_pattern("end_session")
+    def __init__(self) -> None:
         self.hint = agent_text_hint()
-        self.end_label, self.acting_as = escape(gettext("End")), escape(pgettext("acting as a site tenant", "as"))
+        self.end, self.acting_as = escape(gettext("End")), escape(pgettext("acting as a site tenant", "as"))
         self.live_tags = {False: tag(gettext("Live"), "good"), True: tag(gettext("Agent paused"), "warning")}
         self.kinds = {True: escape(gettext("Hosted")), False: escape(gettext("Reported"))}
         self.own_word = escape(gettext("The agent's own word"))
         self.modes = {Mode.ISOLATED: "", Mode.SHARED: f" · {escape(str(Mode.SHARED.label))}"}
+
+
+@cache
+def _words_in(language: str) -> Words:
+    return Words()
+
+
+class SessionCells(Table):
+    """How the session lists draw their cells."""
+
+    def __init__(self, request: PageRequest, **options: Any) -> None:
+        super().__init__(request, **options)
+        self.actor, self.words = request.actor, _words_in(self.clock.language)
+        self.page_url, self.end_url = url_pattern("session"), url_pattern("end_session")
 
     @cached_property
     def sharing(self) -> dict[Any, list[tuple[Any, str]]]:
@@ -48,14 +59,14 @@ class SessionCells(Table):
         link = f'<a id="site-{key}" href="{self.page_url % key}">{site}</a>'
         if not record.site_tenant:
             return SafeString(link)
-        name = escape(record.site_tenant) if record.read else agent_text(record.site_tenant, self.hint)
-        return SafeString(f"{link}<small>{self.acting_as} {name}</small>")
+        name = escape(record.site_tenant) if record.read else agent_text(record.site_tenant, self.words.hint)
+        return SafeString(f"{link}<small>{self.words.acting_as} {name}</small>")
 
     def render_task(self, record: Any) -> SafeString:
         titles = [title for _id, title in self.sharing[record.id]] if record.mode == Mode.SHARED else [record.title]
         if not titles and not self.actor.is_agent:  # Nobody holds this shared login, so name the task that opened it.
             titles = [record.title]
-        shown = "<br>".join([agent_text(title, self.hint) for title in titles[:TITLES_SHOWN]])
+        shown = "<br>".join([agent_text(title, self.words.hint) for title in titles[:TITLES_SHOWN]])
         more = f" +{len(titles) - TITLES_SHOWN}" if len(titles) > TITLES_SHOWN else ""
         return SafeString(f"{shown}{more}<small>{escape(record.agent_name)}</small>")
 
@@ -66,17 +77,17 @@ class SessionCells(Table):
         return self.clock.relative(record.ended_at or record.expires_at)
 
     def render_status(self, record: Any) -> SafeString:
-        state = self.live_tags[record.paused] if record.live else verdict_tag(record.verdict)
+        state = self.words.live_tags[record.paused] if record.live else verdict_tag(record.verdict)
         on_its_word = not record.hosted and record.verdict not in ("", Verdict.PENDING)
-        source = self.own_word if on_its_word else self.kinds[record.hosted]
-        return SafeString(f"{state}<small>{source}{self.modes[record.mode]}</small>")
+        source = self.words.own_word if on_its_word else self.words.kinds[record.hosted]
+        return SafeString(f"{state}<small>{source}{self.words.modes[record.mode]}</small>")
 
     def render_end(self, record: Any) -> SafeString:
         if not record.live:
             return SafeString("")
         key = id_text(record.id)
         target = f'href="{self.end_url % key}" aria-describedby="site-{key}"'
-        return SafeString(f'<a class="button small" {target}>{self.end_label}</a>')
+        return SafeString(f'<a class="button small" {target}>{self.words.end}</a>')
 
 
 class LiveTable(SessionCells):

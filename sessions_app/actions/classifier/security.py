@@ -96,7 +96,7 @@ _KEYS = [
     security(_KEY, "field: public_key$ !unknown|processor", _NAMES_IT, unless=[c.PAYS, "route: sign_in"]),
     security(_KEY, "route: app$ !sign_in", "field: callback / route, label: revoke", unless=["field: grant"]),
     # A client that is being registered lists its grant types, but only such a one is given a name.
-    security(_KEY, "route: app$ !sign_in", "field: callback", _NAMES_IT),
+    security(_KEY, "route: app !sign_in", "field: callback", _NAMES_IT),
 ]
 
 _EMAIL_AND_PHONE = [
