@@ -181,7 +181,7 @@ def test_a_new_approval_shows_in_the_title_and_notifies_those_who_asked(tab, des
     api = desk.api(lease["token"])
     order = {"kind": "place_order", "url": f"https://{lease['host']}/buy", "object": "cart"}
     api.post("/actions", json=order | {"context": api.get("/whoami").json()["context"]}).raise_for_status()
-    expect(tab).to_have_title("(1) This browser · Session Desk")
+    expect(tab).to_have_title("(1) Preferences · Session Desk")
     assert tab.evaluate("shown") == ["An agent is waiting for your approval"]
 
 
