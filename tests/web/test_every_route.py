@@ -36,7 +36,9 @@ class Caller:
 
 def call(api, method, path):
     headers = {"Authorization": f"Bearer {api.token}"}
-    return Client().generic(method, path, json.dumps(BODY), "application/json", headers=headers)
+    # The gate refuses keys that it does not know.
+    body = {key: BODY[key] for key in ("kind", "url")} if path.endswith("/start") else BODY
+    return Client().generic(method, path, json.dumps(body), "application/json", headers=headers)
 
 
 def visit(tab, method, path):
