@@ -47,6 +47,9 @@ class DeskAPI(NinjaAPI):
                 operation["responses"][503] = {"description": "Not available now", "content": content}
         return schema
 
+    def create_temporal_response(self, request: HttpRequest) -> Any:
+        """Every view makes its own `Reply`, so the one that would be prepared for it is not needed."""
+
     def get_openapi_operation_id(self, operation: Any) -> str:
         return f"{operation.view_func.__module__.rpartition('.')[2]}_{operation.view_func.__name__}"
 

@@ -3,6 +3,8 @@ from typing import Any
 
 from a2wsgi import WSGIMiddleware
 from django.core.handlers.wsgi import WSGIHandler
+from django.core.signals import request_started
+from django.db import close_old_connections, reset_queries
 from django.urls import Resolver404
 
 from dashboard.api.middleware import PREFIX, resolved
@@ -22,6 +24,9 @@ class Application:
     """
 
     def __init__(self, django: WSGIHandler) -> None:
+        # The same is done as each request ends, and the log of queries is only kept while debugging.
+        for needless in (close_old_connections, reset_queries):
+            request_started.disconnect(needless)
         self.hub = Hub()
         self.api = Calls(django, Workers(THREADS, "api"), self.hub)
         self.pages = Calls(django, Workers(THREADS, "pages"), self.hub)

@@ -55,13 +55,14 @@ class Flow(models.TextChoices):
 class Action(TenantRow):
     """Something an agent asked to do."""
 
-    owner = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
-    agent = models.ForeignKey(Agent, models.CASCADE, related_name="+", db_index=False)
     task = models.ForeignKey(Task, models.CASCADE, related_name="actions", db_index=False)
+    # Copied from the task and its session. Checking each again would cost the gate a tenth of its time.
+    owner = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False, db_constraint=False)
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="+", db_index=False, db_constraint=False)
+    identity = models.ForeignKey(Identity, models.CASCADE, related_name="+", db_index=False, db_constraint=False)
     # No constraints: without an index, each deleted session or lease would scan this table. Actions go first.
     session = models.ForeignKey(Session, models.DO_NOTHING, related_name="actions", db_index=False, db_constraint=False)
     lease = models.ForeignKey(Lease, models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False)
-    identity = models.ForeignKey(Identity, models.CASCADE, related_name="+", db_index=False)
 
     kind = models.CharField(max_length=20)
     tier = models.CharField(max_length=10)

@@ -3,9 +3,10 @@
 from functools import cache
 from types import NoneType
 from typing import Any
+from uuid import UUID
 
 from django.db import connections
-from django.db.models import CharField, IntegerField, Model, SmallIntegerField, TextField
+from django.db.models import CharField, ForeignKey, IntegerField, Model, SmallIntegerField, TextField, UUIDField
 
 # Values of these types go to these fields without conversion.
 AS_IS: dict[type, type] = {CharField: str, TextField: str, IntegerField: int, SmallIntegerField: int}
@@ -57,8 +58,11 @@ _plan = cache(_Plan)
 
 def _prepared(field: Any, values: list[Any], database: Any) -> list[Any]:
     """Convert a column for the database. Neighbouring rows often share a value, which is then converted once."""
-    if type(field) in AS_IS and {*map(type, values)} <= {AS_IS[type(field)], NoneType}:
+    types = {*map(type, values)}
+    if types <= {AS_IS.get(type(field)), NoneType}:
         return values
+    if types == {UUID} and isinstance(field, UUIDField | ForeignKey):
+        return values if database.features.has_native_uuid_field else [each.hex for each in values]
     column, last, ready = [], object(), None
     for value in values:
         if value is not last:

@@ -17,17 +17,20 @@ class KeyKind(StrEnum):
     HOST = "host"
 
 
+_KINDS = {kind.value: kind for kind in KeyKind}
+
+
 def new_key(kind: KeyKind) -> str:
     return f"sd_{settings.ENVIRONMENT}_{kind}_{secrets.token_hex(24)}"
 
 
 def kind_of(key: str) -> KeyKind:
     match key.split("_"):
-        case ["sd", environment, kind, _] if kind in list(KeyKind):
+        case ["sd", environment, kind, _] if kind in _KINDS:
             if environment != settings.ENVIRONMENT:
                 message = f"This key is for another environment. This desk is {settings.ENVIRONMENT}."
                 raise Unauthenticated(message, code="wrong_environment")
-            return KeyKind(kind)
+            return _KINDS[kind]
     raise Unauthenticated("This is not a Session Desk key or token.")
 
 

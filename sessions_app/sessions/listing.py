@@ -5,17 +5,14 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import BooleanField, ExpressionWrapper, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import BooleanField, ExpressionWrapper, F, Q, QuerySet
 from django.utils import timezone
 
 from sessions_app.core.actors import Actor
 from sessions_app.core.compiled import compiled
 from sessions_app.sessions.models import Lease, Mode, Session
-from sessions_app.tenants.models import Agent
 
 PAGE = 50
-# Not a join, for which PostgreSQL would read every agent.
-AGENT_PAUSED_AT = Subquery(Agent.unscoped.filter(pk=OuterRef("agent_id")).values("paused_at"))
 
 
 def matching(

@@ -3,8 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Case, CharField, Count, OuterRef, Q, QuerySet, Subquery, When
-from django.db.models.functions import Cast, Concat
+from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -18,8 +17,7 @@ from sessions_app.core.actors import Actor
 from sessions_app.core.compiled import compiled
 from sessions_app.lifecycle.standing import NEEDS_CHECKING, Standing, Standings, standings
 from sessions_app.sessions.alerts import open_alerts
-from sessions_app.sessions.listing import AGENT_PAUSED_AT
-from sessions_app.sessions.models import Lease, Mode, Session
+from sessions_app.sessions.models import Session
 from sessions_app.tenants.logins.people import memberships_of
 from sessions_app.tenants.models import Agent
 
@@ -31,13 +29,12 @@ LIVE_FIELDS = (
 
 
 class HomeRequest(PageRequest):
-    standings: Standings | None  # Read for the version, and kept for the page. An agent has none.
+    standings: Standings  # Read for the version, and kept for the page.
 
 
 def _version(request: HomeRequest) -> object:
-    actor, now = request.actor, timezone.now()
-    request.standings = None if actor.is_agent else standings(actor, now)
-    return [row.mark for row in _marks(actor=actor, now=now)], request.standings
+    request.standings = standings(request.actor, timezone.now())
+    return request.standings
 
 
 @page(agents=True, version=_version)
@@ -45,7 +42,7 @@ def home(request: HomeRequest) -> HttpResponse:
     actor, now = request.actor, timezone.now()
     rows = _live_page(request, now)
     facts: dict[str, Any] = {"table": LiveTable(request, exclude=["end"] if actor.is_agent else []).showing(rows)}
-    if request.standings is None:
+    if actor.is_agent:
         facts["live"] = capped_count(_live(actor, now))
     else:
         facts |= _for_a_person(actor, now, request.standings)
@@ -86,13 +83,3 @@ def _live_page(request: PageRequest, now: datetime) -> Page:
 @compiled
 def _newest(*, actor: Actor, now: datetime) -> QuerySet[Any, Any]:
     return list_rows(_live(actor, now), now).values(*LIVE_FIELDS).order_by("-id")[: PAGE_SIZE + 1]
-
-
-@compiled
-def _marks(*, actor: Actor, now: datetime) -> QuerySet[Any, Any]:
-    """All that can change in a live row, in the form that is cheapest to fetch."""
-    held = Lease.visible_to(actor).filter(session=OuterRef("pk"), admitted=True, dropped_at=None)
-    holders = Subquery(held.values("session").annotate(count=Count("*")).values("count"))
-    parts = ("expires_at", AGENT_PAUSED_AT, Case(When(mode=Mode.SHARED, then=holders)))
-    mark = Concat("context", *(Cast(part, CharField()) for part in parts))
-    return _live(actor, now).values(mark=mark).order_by("-id")[: PAGE_SIZE + 1]
