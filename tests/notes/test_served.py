@@ -5,7 +5,7 @@ import pytest
 from sessiondesk import Desk, errors
 from sessiondesk.commands import probe
 from tests.support.desk import SHOP
-from tests.support.services import ON_SERVICES
+from tests.support.server import serving
 
 
 @pytest.fixture(scope="module")
@@ -23,14 +23,13 @@ def test_the_client_writes_searches_and_deletes(desk_server, key):
             notes.search(scope="tenant")
 
 
-@pytest.mark.skipif(ON_SERVICES, reason="It reads the files of the SQLite database.")
-def test_neither_a_note_nor_a_query_reaches_the_disk(desk_server, key):
-    with Desk(desk_server.url, key).task("Remember the door code") as task:
+def test_neither_a_note_nor_a_query_reaches_the_disk(tmp_path):
+    with serving(tmp_path, host_capacity=0) as desk, Desk(desk.url, desk.bootstrap()).task("Remember the door") as task:
         notes = task.lease(SHOP, identity="work").notes
         notes.write("the password is tangerine-4711")
         assert len(notes.search("tangerine-4711")) == 1
-        written = b"".join(path.read_bytes() for path in desk_server.folder.rglob("*") if path.is_file())
-    assert b"Remember the door code" in written
+        written = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+    assert b"Remember the door" in written
     assert b"tangerine" not in written
 
 
