@@ -143,7 +143,7 @@ def pager(page: Page) -> dict[str, Page]:
 
 
 @register.simple_tag
-def shell(request: Any) -> dict[str, Any]:
+def shell(request: Any, nothing_waits: bool = False) -> dict[str, Any]:
     """What base.html shows around a page. A poll uses none of it."""
     viewer = getattr(request, "viewer", None)
     if viewer is None or is_poll(request):
@@ -151,5 +151,5 @@ def shell(request: Any) -> dict[str, Any]:
     return {
         "viewer": viewer,
         "navigation": navigation(request.path, viewer.actor.role, read_only=viewer.read_only),
-        "waiting": waiting_for(viewer.actor),
+        "waiting": waiting_for(viewer.actor, known_empty=nothing_waits),
     }

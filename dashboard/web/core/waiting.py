@@ -14,8 +14,8 @@ from sessions_app.core.actors import Actor
 from sessions_app.core.compiled import compiled
 
 
-def waiting_for(actor: Actor) -> dict[str, int]:
-    rows = [] if actor.is_agent else _waiting(actor=actor, now=timezone.now())
+def waiting_for(actor: Actor, *, known_empty: bool = False) -> dict[str, int]:
+    rows = [] if actor.is_agent or known_empty else _waiting(actor=actor, now=timezone.now())
     # An id starts with its time in milliseconds.
     return {"count": len(rows), "newest": max((row.id.int >> 80 for row in rows), default=0)}
 

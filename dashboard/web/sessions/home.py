@@ -55,6 +55,7 @@ def _for_a_person(actor: Actor, now: datetime, elsewhere: Standings) -> dict[str
     others = memberships_of(actor.user_id) if elsewhere else []
     return {
         "here": here,
+        "nothing_waits": not here.approvals,  # Saves the page's title from asking again.
         "live": f"{here.live:,}",
         "approvals": here.approvals and _actions(actor, Action.waiting(now)),
         "flows": here.flows and _actions(actor, Action.in_manual_flow()),
