@@ -71,10 +71,14 @@ def explain(request: HttpRequest, error: Exception) -> HttpResponse:
         case RequestDataTooBig() | TooManyFieldsSent():
             return problem(413, "too_large", "The request is too large.", field="body")
         case OperationalError() | InterfaceError():
-            logger.error("The database did not answer: %s", error)
-            return problem(503, "unavailable", "The desk cannot reach its database. Try again.", retry_after=1)
+            return database_down(error)
     logger.error("Unhandled error in the API", exc_info=error)
     return problem(500, "server_error", "The desk failed. Its log has the cause.")
+
+
+def database_down(error: Exception) -> HttpResponse:
+    logger.error("The database did not answer: %s", error)
+    return problem(503, "unavailable", "The desk cannot reach its database. Try again.", retry_after=1)
 
 
 def _invalid(found: list[dict[str, Any]]) -> HttpResponse:

@@ -14,14 +14,17 @@ from typing import Any
 from a2wsgi.wsgi import build_environ
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
+from django.db import Error
 from django.http import HttpResponse
 from django.utils import timezone
 from uvicorn._types import ASGIReceiveCallable, ASGISendCallable, HTTPScope
 
-from dashboard.api.problems import problem
+from dashboard.api.problems import database_down, problem
 from dashboard.api.replies import Hold
+from dashboard.server.commits import GroupCommit
 from dashboard.server.hub import Hub
 from dashboard.server.workers import Workers
+from sessions_app.core.held_rows import HeldRows, holding
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,20 +33,22 @@ class Answer:
     headers: list[tuple[bytes, bytes]]
     body: bytes
     held: Hold | None
+    unsaved: HeldRows
 
     @classmethod
-    def of(cls, response: HttpResponse) -> "Answer":
+    def of(cls, response: HttpResponse, unsaved: HeldRows | None = None) -> "Answer":
         body = response.getvalue()
         headers = [(name.encode("latin1"), value.encode("latin1")) for name, value in response.items()]
         headers += [(b"set-cookie", cookie.OutputString().encode("latin1")) for cookie in response.cookies.values()]
         if "Content-Length" not in response and response.status_code != 304:
             headers.append((b"content-length", b"%d" % len(body)))
-        return cls(response.status_code, headers, body, getattr(response, "held", None))
+        return cls(response.status_code, headers, body, getattr(response, "held", None), unsaved or [])
 
 
 class Calls:
     def __init__(self, django: WSGIHandler, workers: Workers, hub: Hub) -> None:
         self.django, self.workers, self.hub = django, workers, hub
+        self.commits = GroupCommit(workers)
 
     async def __call__(self, scope: HTTPScope, receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:
         limit: int = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
@@ -57,7 +62,7 @@ class Calls:
         if len(body) > limit:
             answer = Answer.of(problem(413, "too_large", f"A body can have at most {limit} bytes.", field="body"))
         else:
-            answer = await self._answer(scope, body, receive)
+            answer = await self._saved(await self._answer(scope, body, receive))
         await send({"type": "http.response.start", "status": answer.status, "headers": answer.headers})
         await send({"type": "http.response.body", "body": answer.body})
 
@@ -70,6 +75,14 @@ class Calls:
                 break
             read_at = time.monotonic()
             answer = await self.workers.run(view)
+        return answer
+
+    async def _saved(self, answer: Answer) -> Answer:
+        try:
+            if answer.unsaved:
+                await self.commits.save(answer.unsaved)
+        except Error as error:
+            return Answer.of(database_down(error))
         return answer
 
     async def _worth_another_look(self, held: Hold, began: float, read_at: float, receive: Any) -> bool:
@@ -87,8 +100,9 @@ class Calls:
     def _run_view(self, scope: HTTPScope, body: bytes) -> Answer:
         environ: Any = build_environ(scope, io.BytesIO(body))  # type: ignore[arg-type]
         environ["CONTENT_LENGTH"] = str(len(body))
-        response: Any = self.django(environ, lambda status, headers: None)  # type: ignore[arg-type]
+        with holding() as unsaved:
+            response: Any = self.django(environ, lambda status, headers: None)  # type: ignore[arg-type]
         try:
-            return Answer.of(response)
+            return Answer.of(response, unsaved)
         finally:
             response.close()

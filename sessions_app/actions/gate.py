@@ -14,9 +14,10 @@ from sessions_app.actions.left_behind import take_up
 from sessions_app.actions.models import Action, Flow, Request, State
 from sessions_app.audit.trail import record
 from sessions_app.core.errors import Invalid, TooMany
+from sessions_app.core.held_rows import store_before_reply
 from sessions_app.core.ids import new_id
 from sessions_app.core.inserts import insert
-from sessions_app.core.transactions import one_write, writing
+from sessions_app.core.transactions import writing
 from sessions_app.evidence.windows import require_own_window
 from sessions_app.sessions.holders import Holder, locked, moves_expiry, touch
 from sessions_app.sessions.sites import redact
@@ -39,9 +40,10 @@ def ask_gate(holder: Holder, ask: Ask) -> Action:
         "site_tenant": holder.site_tenant,
     }
     if decision.tier == Tier.PARALLEL and not (decision.lowered or moves_expiry(holder, now)):
+        # Most of the gate's work: a read in a burst, whose row is all that there is to store.
         row |= _allow(holder, ask, decision, now)
-        with one_write():  # Most of the gate's work: a read in a burst, whose row is all that there is to store.
-            return _store(row, holder)
+        store_before_reply(Action, row)
+        return _as_stored(row)
     with writing():
         if holder.returns and decision.tier == Tier.SERIAL and (earlier := take_up(holder, ask, decision.kind)):
             return earlier
@@ -114,8 +116,13 @@ def _row(holder: Holder, now: datetime) -> dict[str, Any]:
 
 def _store(row: dict[str, Any], holder: Holder) -> Action:
     insert(Action, [row])
-    action = Action(**row)
-    action.current = action.state
+    action = _as_stored(row)
     if action.tier != Tier.PARALLEL:  # A read's own row is its record.
         record(f"action.{action.state}", action, actor=holder.actor, kind=action.kind, site=holder.origin)
+    return action
+
+
+def _as_stored(row: dict[str, Any]) -> Action:
+    action = Action(**row)
+    action.current = action.state
     return action
