@@ -61,11 +61,12 @@ def _prepared(field: Any, values: list[Any], database: Any) -> list[Any]:
     types = {*map(type, values)}
     if types <= {AS_IS.get(type(field)), NoneType}:
         return values
-    if types == {UUID} and isinstance(field, UUIDField | ForeignKey):
-        return values if database.features.has_native_uuid_field else [each.hex for each in values]
+    are_ids = types == {UUID} and isinstance(field, UUIDField | ForeignKey)
+    if are_ids and database.features.has_native_uuid_field:
+        return values
     column, last, ready = [], object(), None
     for value in values:
         if value is not last:
-            last, ready = value, field.get_db_prep_save(value, database)
+            last, ready = value, value.hex if are_ids else field.get_db_prep_save(value, database)
         column.append(ready)
     return column
