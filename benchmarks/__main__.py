@@ -4,7 +4,7 @@ import argparse
 import subprocess
 import sys
 
-PARTS = ["against_peers", "scale", "hosted", "evidence", "doctor", "classifier"]
+PARTS = ["against_peers", "waiting", "scale", "hosted", "evidence", "doctor", "classifier"]
 
 
 def main() -> None:

@@ -12,7 +12,6 @@ import httpx
 from benchmarks.desk import SITE, Desk, add_database_option, databases, running_desk
 from benchmarks.load import Load, bearers, interleave
 from benchmarks.peers import Peer, running_peer
-from benchmarks.waiting import measure_waiting
 
 PEERS = ("better_auth", "user_sessions", "allauth")
 
@@ -82,15 +81,13 @@ def compare(new_database: Callable[[], str], options: argparse.Namespace) -> Non
         interleave(list(loads.values()), rounds=options.rounds, seconds=options.seconds)
         for name, (ours, theirs) in rows.items():
             print(
-                f"| {name} | {ours.rate:,.0f}/s | {theirs.rate:,.0f}/s | {ours.rate / theirs.rate:.1f}x |", flush=True
+                f"| {name} | {ours.rate:,.0f}/s | {theirs.rate:,.0f}/s | {ours.rate / theirs.rate:.2f}x |", flush=True
             )
         print(f"| Memory of serve, before and after | {before:.0f} MB, {desk.megabytes():.0f} MB | | |")
         desk_time, peer_time = revoke_times(desk, allauth, options.rounds)
         print(
             f"| Revoke 1,000 | {desk_time * 1000:.0f} ms | {peer_time * 1000:.0f} ms | {peer_time / desk_time:.1f}x |"
         )
-        waiting = measure_waiting(desk, rows["whoami"][0], rounds=options.rounds, seconds=options.seconds)
-        print(f"| 1,000 waiting agents | {waiting.lost:.0%} lost, woken in {waiting.woken_ms:.0f} ms | | |", flush=True)
 
 
 def main(argv: list[str] | None = None) -> None:

@@ -1,12 +1,15 @@
 """What 1,000 agents in long polls cost the others, and how soon one of them hears of its approval."""
 
+import argparse
 import asyncio
 import statistics
+import tempfile
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
-from benchmarks.desk import SITE, Desk
-from benchmarks.load import Load
+from benchmarks.desk import SITE, Desk, add_database_option, databases, running_desk
+from benchmarks.load import Load, bearers
 
 PER_TASK = 20
 
@@ -26,7 +29,9 @@ def measure_waiting(desk: Desk, whoami: Load, *, rounds: int, seconds: int) -> W
         crowded.append(rate)
         woken += delays
         asked = asked[len(delays) :]
-    return Waiting(1 - statistics.median(crowded) / statistics.median(idle), statistics.median(woken) * 1000)
+    # Each round against its own idle half, since the machine's speed drifts by more than the effect.
+    kept = statistics.median(with_them / without for with_them, without in zip(crowded, idle, strict=True))
+    return Waiting(1 - kept, statistics.median(woken) * 1000)
 
 
 def _ask(desk: Desk, token: str) -> list[str]:
@@ -62,3 +67,20 @@ async def _poll(desk: Desk, token: str, action: str, first_wait: float) -> float
         raise TimeoutError
     finally:
         writer.close()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_database_option(parser)
+    parser.add_argument("--rounds", type=int, default=9)
+    options = parser.parse_args()
+    for name, new_database in databases(options.database):
+        with tempfile.TemporaryDirectory() as folder, running_desk(Path(folder), database_url=new_database()) as desk:
+            desk.grow_to(100_000)
+            whoami = Load(f"{desk.url}/api/v1/whoami", bearers(desk.tokens), "context")
+            waiting = measure_waiting(desk, whoami, rounds=options.rounds, seconds=3)
+            print(f"{name}: {waiting.lost:.1%} of whoami's throughput lost, woken in {waiting.woken_ms:.0f} ms")
+
+
+if __name__ == "__main__":
+    main()
