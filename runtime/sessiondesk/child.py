@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Mapping
 
 ENDING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
@@ -27,7 +28,9 @@ def run(command: list[str], environment: Mapping[str, str]) -> int:
         signal.signal(number, lambda number, frame: _pass_on(process, number))
     for missed in early:
         process.send_signal(missed)
-    status = process.wait()
+    # Not one blocking wait: a signal that lands on the heartbeat's thread would not interrupt it, and be held up.
+    while (status := process.poll()) is None:
+        time.sleep(0.02)
     return status if status >= 0 else 128 - status
 
 

@@ -114,6 +114,7 @@ def test_ctrl_c_at_a_terminal_reaches_the_command_once(command, env):
     code = """if True:
         import os, signal, sys
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGUSR1})
+        signal.alarm(50)  # So that a lost signal fails the test, and does not hang it.
         print("ready")
         signal.sigwait({signal.SIGINT})
         os.kill(os.getppid(), signal.SIGUSR1)  # It is passed back after any second SIGINT would have been.
