@@ -8,6 +8,7 @@ from django.db import close_old_connections, reset_queries
 from django.urls import Resolver404
 
 from dashboard.api.middleware import PREFIX, resolved
+from dashboard.server.beats import write_beats
 from dashboard.server.calls import Calls
 from dashboard.server.downloads import Downloads
 from dashboard.server.hub import Hub
@@ -27,8 +28,8 @@ class Application:
         # The same is done as each request ends, and the log of queries is only kept while debugging.
         for needless in (close_old_connections, reset_queries):
             request_started.disconnect(needless)
-        self.hub = Hub()
-        self.api = Calls(django, Workers(THREADS, "api"), self.hub)
+        self.hub = Hub(api_workers := Workers(THREADS, "api"))
+        self.api = Calls(django, api_workers, self.hub)
         self.pages = Calls(django, Workers(THREADS, "pages"), self.hub)
         self.downloads = Downloads(django, THREADS)
         # A form may carry an upload, which Django reads as it arrives.
@@ -48,11 +49,13 @@ class Application:
 
     async def _live(self, scope: Any, receive: Any, send: Any) -> None:
         await receive()
-        following = asyncio.create_task(self.hub.follow())
+        stopping = asyncio.Event()
+        running = asyncio.gather(self.hub.follow(), write_beats(self.api.workers, until=stopping))
         await send({"type": "lifespan.startup.complete"})
         await receive()
         self.hub.close()
-        await following
+        stopping.set()
+        await running
         await send({"type": "lifespan.shutdown.complete"})
 
 

@@ -5,6 +5,7 @@ A long poll waits here, between trips, where it costs neither a thread nor a dat
 
 import asyncio
 import io
+import math
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -25,6 +26,8 @@ from dashboard.server.commits import GroupCommit
 from dashboard.server.hub import Hub
 from dashboard.server.workers import Workers
 from sessions_app.core.held_rows import HeldRows, holding
+
+TICK = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +89,7 @@ class Calls:
         return answer
 
     async def _worth_another_look(self, held: Hold, began: float, read_at: float, receive: Any) -> bool:
-        left = began + held.seconds - time.monotonic()
+        left = _ends_at(began, held.seconds) - time.monotonic()
         until_due = (held.recheck_at - timezone.now()).total_seconds() if held.recheck_at else left
         with self.hub.watch(held.ids, since=read_at) as changed:
             hung_up = asyncio.ensure_future(receive())
@@ -106,3 +109,8 @@ class Calls:
             return Answer.of(response, unsaved)
         finally:
             response.close()
+
+
+def _ends_at(began: float, seconds: float) -> float:
+    """Polls run out on a common tick. They then come back together, which costs half as much as one by one."""
+    return math.ceil((began + seconds) / TICK) * TICK

@@ -5,23 +5,25 @@ import logging
 import time
 from collections import OrderedDict, defaultdict
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
 from django.db import Error, close_old_connections
 
+from dashboard.server.workers import Workers
 from sessions_app.core.changes import Feed, announced
 
 logger = logging.getLogger(__name__)
 
-BUSY_INTERVAL = 0.05
+# Only another process's changes wait for the next look, and only without Redis.
+BUSY_INTERVAL = 0.1
 IDLE_INTERVAL = 0.5
 REMEMBERED_SECONDS = 30
 
 
 class Hub:
-    def __init__(self) -> None:
+    def __init__(self, workers: Workers) -> None:
         self.closed = False
+        self._workers = workers  # A thread of its own would take the GIL from theirs at every look.
         self._waiters: defaultdict[str, set[asyncio.Event]] = defaultdict(set)
         self._heard_at: OrderedDict[str, float] = OrderedDict()
         self._nudged = asyncio.Event()
@@ -46,13 +48,16 @@ class Hub:
     async def follow(self) -> None:
         self._loop = asyncio.get_running_loop()
         announced.connect(self.nudge)
-        with ThreadPoolExecutor(1, "hub") as reader:
-            while not self.closed:
-                self._nudged.clear()
-                self._wake(await self._loop.run_in_executor(reader, self._read))
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(BUSY_INTERVAL if self._waiters else IDLE_INTERVAL):
-                        await self._nudged.wait()
+        while not self.closed:
+            self._nudged.clear()
+            try:
+                self._wake(await self._workers.run(self._read))
+            except Error as error:
+                logger.warning("Cannot read the feed of changes: %s", error)
+                await asyncio.sleep(1)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(BUSY_INTERVAL if self._waiters else IDLE_INTERVAL):
+                    await self._nudged.wait()
 
     def nudge(self, **signal: object) -> None:
         """Read the feed now. Safe to call from any thread."""
@@ -67,11 +72,8 @@ class Hub:
     def _read(self) -> set[str]:
         try:
             return self._feed.read()
-        except Error as error:
-            logger.warning("Cannot read the feed of changes: %s", error)
-            close_old_connections()
-            time.sleep(1)
-            return set()
+        finally:
+            close_old_connections()  # As after a request, so that a broken connection is not used again.
 
     def _wake(self, ids: set[str]) -> None:
         now = time.monotonic()

@@ -1,6 +1,6 @@
 """Runs blocking calls for the event loop, on as few threads as keep the processor busy.
 
-Threads that take turns at the GIL on every database row are about three times slower than one that has it alone. So
+Threads that take turns at the GIL on every database row are two to three times slower than one that has it alone. So
 one thread works through whatever has queued up, and another joins only when that one is slow or mostly waiting.
 """
 

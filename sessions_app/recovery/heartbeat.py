@@ -2,17 +2,16 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
 from sessions_app.actions.approvals import void_approvals
 from sessions_app.audit.trail import record
 from sessions_app.core.actors import Actor
-from sessions_app.core.compiled import compiled_update
-from sessions_app.core.transactions import one_write, writing
+from sessions_app.core.transactions import writing
+from sessions_app.recovery.usual_beats import UsualBeats
 from sessions_app.sessions.holders import Holder, holder_of_lease
 from sessions_app.sessions.models import Task
 from sessions_app.sessions.tasks import locked_task
@@ -21,6 +20,8 @@ INTERRUPTED_AFTER = timedelta(minutes=2)
 ABANDONED_AFTER = timedelta(days=7)
 # Calls closer together than this count as one, so that reading rarely writes.
 BEAT = timedelta(seconds=15)
+
+usual_beats = UsualBeats(INTERRUPTED_AFTER)
 
 
 @dataclass(frozen=True)
@@ -49,27 +50,20 @@ def is_interrupted(task: Task) -> bool:
 
 
 def beat_for(holder: Holder) -> Holder:
-    if timezone.now() - holder.seen_at < BEAT or _kept_up(holder.task_id):
+    if _can_wait(holder.task_id, holder.seen_at):
         return holder
     beat(actor=holder.actor, task_id=holder.task_id)
     return holder_of_lease(holder.lease_id)
 
 
 def beat_if_due(actor: Actor, task: Task) -> None:
-    if task.state == Task.State.RUNNING and timezone.now() - task.seen_at >= BEAT and not _kept_up(task.pk):
+    if task.state == Task.State.RUNNING and not _can_wait(task.pk, task.seen_at):
         beat(actor=actor, task_id=task.pk)
 
 
-def _kept_up(task_id: UUID) -> bool:
-    """The usual beat, of a task that was not interrupted, changes one time and needs no lock."""
-    now = timezone.now()
-    with one_write():
-        return bool(_mark_seen(task_id=task_id, now=now, since=now - INTERRUPTED_AFTER))
-
-
-@compiled_update
-def _mark_seen(*, task_id: UUID, now: datetime, since: datetime) -> tuple[QuerySet[Task], dict[str, Any]]:
-    return Task.unscoped.filter(pk=task_id, state=Task.State.RUNNING, seen_at__gte=since), {"seen_at": now}
+def _can_wait(task_id: UUID, seen_at: datetime) -> bool:
+    silence = timezone.now() - seen_at
+    return silence < BEAT or usual_beats.took(task_id, silence)
 
 
 @writing()

@@ -23,7 +23,7 @@ def read_together(transactional_db, lease, monkeypatch):
 
     async def ask(count):
         workers = Workers(1, "test")
-        transport = httpx.ASGITransport(Calls(WSGIHandler(), workers, Hub()))
+        transport = httpx.ASGITransport(Calls(WSGIHandler(), workers, Hub(workers)))
         headers, body = {"Authorization": f"Bearer {lease.token}"}, {"kind": "view_page", "url": SHOP}
         async with httpx.AsyncClient(transport=transport, base_url="http://localhost", headers=headers) as api:
             replies = await asyncio.gather(*(api.post("/api/v1/actions", json=body) for _ in range(count)))

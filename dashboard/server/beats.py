@@ -1,0 +1,28 @@
+import asyncio
+import logging
+from contextlib import suppress
+
+from django.db import Error, close_old_connections
+
+from dashboard.server.workers import Workers
+from sessions_app.recovery.heartbeat import usual_beats
+
+logger = logging.getLogger(__name__)
+
+INTERVAL = 1
+
+
+async def write_beats(workers: Workers, until: asyncio.Event) -> None:
+    with usual_beats.gathering():
+        while not until.is_set():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(until.wait(), INTERVAL)
+            await workers.run(_write)
+
+
+def _write() -> None:
+    try:
+        usual_beats.write()
+    except Error as error:
+        logger.warning("Cannot write down heartbeats: %s", error)
+        close_old_connections()
