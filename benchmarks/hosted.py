@@ -19,6 +19,7 @@ from tests.host.raw import raw_agent
 from tests.support.hosted import Hosted, hosted_desk_in, plain_browser
 
 ASSETS = 60
+WARM_UP, LOADS = 2, 7
 UNCACHED = {"Cache-Control": "no-store"}
 IMAGE = '<svg xmlns="http://www.w3.org/2000/svg" width="80" height="80"><circle cx="40" cy="40" r="30"/></svg>'
 KINDS = [
@@ -47,13 +48,14 @@ def ready_and_cut_off(hosted: Any, url: str) -> tuple[float, float]:
     return ready, cut_off
 
 
-def page_loads(hosted: Any, playwright: Playwright, *, tls: bool, rounds: int) -> tuple[float, float]:
-    """The shop's recipe is in force, so each hosted load also costs a look-up of the site tenant."""
-    shop = hosted.shop(tls=tls)
-    url = _add_heavy_page(shop)
+def page_loads(hosted: Any, playwright: Playwright, url: str) -> tuple[float, float]:
+    """In a new pair of browsers, since one start of Chromium can be a tenth faster than the next throughout."""
+    visit = hosted.visit(url)
     with plain_browser(playwright, hosted.desk.certificate) as browser:
-        pages = [browser.new_page(), hosted.visit(shop.url).page]
-        times = [[_load(page, url) for page in pages] for _ in range(rounds + 2)][2:]
+        pages = [browser.new_page(), visit.page]
+        times = [[_load(page, url) for page in pages] for _ in range(WARM_UP + LOADS)][WARM_UP:]
+    hosted.person.end(visit.session)
+    hosted.desk.verdict(visit.session)
     return median(plain for plain, _ in times), median(through_host for _, through_host in times)
 
 
@@ -77,7 +79,7 @@ def _load(page: Page, url: str) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=11)
+    parser.add_argument("--rounds", type=int, default=9)
     rounds = parser.parse_args().rounds
     with ExitStack() as stack:
         desk = stack.enter_context(hosted_desk_in(Path(stack.enter_context(tempfile.TemporaryDirectory()))))
@@ -89,9 +91,12 @@ def main() -> None:
         times = f"median {median(cut_off) * 1e3:.0f} ms, worst {max(cut_off) * 1e3:.0f} ms"
         print(f"Revoke to cut-off   {times} (must: 250 ms)")
         for scheme in ("http", "https"):
-            plain, through_host = page_loads(hosted, playwright, tls=scheme == "https", rounds=rounds)
-            times = f"{through_host * 1e3:.0f} ms against {plain * 1e3:.0f} ms"
-            print(f"Page load, {scheme:<8} {through_host / plain:.2f}x plain Chromium, {times} (must: 1.25x)")
+            # The shop's recipe is in force, so each hosted load also costs a look-up of the site tenant.
+            url = _add_heavy_page(hosted.shop(tls=scheme == "https"))
+            pairs = [page_loads(hosted, playwright, url) for _ in range(rounds)]
+            ratios = sorted(through_host / plain for plain, through_host in pairs)
+            spread = " ".join(f"{ratio:.2f}" for ratio in ratios)
+            print(f"Page load, {scheme:<8} {median(ratios):.2f}x plain Chromium (must: 1.25x; rounds: {spread})")
 
 
 if __name__ == "__main__":

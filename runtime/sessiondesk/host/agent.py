@@ -5,29 +5,28 @@ import json
 from collections.abc import Callable
 from functools import partial
 
-from websockets.asyncio.server import ServerConnection, broadcast
+from websockets.asyncio.server import ServerConnection
 
 from sessiondesk.host import methods
 from sessiondesk.host.browser import Browser
 from sessiondesk.host.cdp import CdpError, Json
 from sessiondesk.host.feed import Feed
 from sessiondesk.host.methods import Refused
+from sessiondesk.host.outbox import Outbox
 from sessiondesk.host.scope import Scope
-
-MAX_UNREAD_BYTES = 256 * 2**20
 
 
 class AgentConnection:
     def __init__(self, socket: ServerConnection, browser: Browser, lease: str, on_trespass: Callable[[], None]) -> None:
         self.lease = lease
         self.blocked = ""  # While set, every command is refused with these words.
-        self._socket, self._browser = socket, browser
+        self._socket, self._outbox, self._browser = socket, Outbox(socket), browser
         self._scope = Scope(browser, lease, on_trespass)
 
     async def serve(self) -> None:
         # A browser session of its own keeps this agent's auto-attach apart from the host's and other agents'.
         root = (await self._browser.cdp.send("Target.attachToBrowserTarget"))["sessionId"]
-        self._feed = Feed(self._browser.cdp, self._scope, root, self._write)
+        self._feed = Feed(self._browser.cdp, self._scope, root, self._outbox.put)
         self._browser.folders.watchers[self._feed.put] = self.lease
         pump = asyncio.create_task(self._feed.run())
         try:
@@ -41,12 +40,6 @@ class AgentConnection:
     def cut_off(self, reason: str) -> None:
         self.blocked = reason
         self._socket.transport.abort()
-
-    def _write(self, message: Json) -> None:
-        # Never waits: an agent that stops reading must not hold up the windows of others.
-        broadcast([self._socket], json.dumps(message))
-        if self._socket.transport.get_write_buffer_size() > MAX_UNREAD_BYTES:
-            self.cut_off("The agent has stopped reading.")
 
     async def _command(self, text: str | bytes) -> None:
         envelope: Json = {}
@@ -78,6 +71,7 @@ class AgentConnection:
         if method == "Target.getBrowserContexts":
             return {"browserContextIds": []}
         if method == "Browser.close":
+            self._outbox.flush()
             await self._socket.close()
             return {}
         return {} if method in methods.ACKNOWLEDGED else None

@@ -28,6 +28,7 @@ class Cdp(asyncio.SubprocessProtocol):
         self.exited = asyncio.Event()
         self._ids = itertools.count(1)
         self._waiting: dict[int, tuple[str, Listener]] = {}
+        self._unsent: list[str] = []
         self._partial = bytearray()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -42,7 +43,15 @@ class Cdp(asyncio.SubprocessProtocol):
         if then:
             self._waiting[number] = session, then
         message = {"id": number, "method": method, "params": params or {}} | ({"sessionId": session} if session else {})
-        return self._pipe.write(json.dumps(message).encode() + b"\0")
+        if not self._unsent:
+            asyncio.get_running_loop().call_soon(self._flush)
+        return self._unsent.append(json.dumps(message))
+
+    def _flush(self) -> None:
+        """One write for all the commands of a turn of the loop, since each write wakes the browser."""
+        texts, self._unsent = self._unsent, []
+        if not self._pipe.is_closing():
+            self._pipe.write("\0".join([*texts, ""]).encode())
 
     async def send(self, method: str, params: Json | None = None, session: str = ROOT, *, limit: float = 20) -> Json:
         future: asyncio.Future[Json] = asyncio.get_running_loop().create_future()

@@ -6,7 +6,7 @@ from functools import partial
 
 from sessiondesk.host.cdp import Cdp, Json
 from sessiondesk.host.scope import SHARED_TARGETS, Scope
-from sessiondesk.host.scrub import scrubbed
+from sessiondesk.host.scrub import scrub
 from sessiondesk.host.windows import Window
 
 # All that Chromium says when the relay has refused an address, or found nobody there.
@@ -19,6 +19,7 @@ class Feed:
         self.root = root
         self._cdp, self._scope, self._write = cdp, scope, write
         self._queue: asyncio.Queue[tuple[Json, list[Window | None]]] = asyncio.Queue()
+        self._unsent = 0
         self._adopt(root, in_window=False)
 
     def put(self, message: Json) -> None:
@@ -26,26 +27,35 @@ class Feed:
         targets = message.get("result", {}).get("targetInfos", [])
         if target := message.get("params", {}).get("targetInfo"):
             targets = [target]
-        self._queue.put_nowait((message, [self._scope.window_of(each) for each in targets]))
+        if targets or self._unsent:
+            self._unsent += 1
+            self._queue.put_nowait((message, [self._scope.window_of(each) for each in targets]))
+        else:
+            self._pass_on(message, [])
 
     def put_reply(self, envelope: Json, reply: Json) -> None:
         self.put(envelope | {key: reply[key] for key in ("result", "error") if key in reply})
 
     async def run(self) -> None:
+        """Pass on the messages that wait to hear whose a window is, and those behind them."""
         while True:
             message, windows = await self._queue.get()
-            owned = [await self._scope.owns(window) for window in windows]
-            if "method" not in message:
-                self._write(self._reply(message, owned))
-            elif self._passes(message, owned):
-                if message.get("sessionId") == self.root:
-                    del message["sessionId"]
-                self._write(scrubbed(message))
+            self._pass_on(message, [await self._scope.owns(window) for window in windows])
+            self._unsent -= 1
 
     def close(self) -> None:
         self._cdp.post("Target.detachFromTarget", {"sessionId": self.root})
         for session in self._scope.sessions:
             self._cdp.forget(session)
+
+    def _pass_on(self, message: Json, owned: list[bool]) -> None:
+        if "method" not in message:
+            self._write(self._reply(message, owned))
+        elif self._passes(message, owned):
+            if message.get("sessionId") == self.root:
+                del message["sessionId"]
+            scrub(message)
+            self._write(message)
 
     def _adopt(self, session: str, *, in_window: bool) -> None:
         self._scope.sessions[session] = in_window

@@ -4,28 +4,34 @@ from typing import Any
 
 from sessiondesk.host.cdp import Json
 
-COOKIES = frozenset({"cookie", "set-cookie"})
+RAW_HEADERS = frozenset({"headerstext", "requestheaderstext"})
+COOKIES = RAW_HEADERS | {"cookie", "set-cookie"}
 CREDENTIALS = COOKIES | {"authorization", "proxy-authorization"}
 COOKIE_LISTS = frozenset({"associatedCookies", "blockedCookies", "exemptedCookies"})
-RAW_HEADERS = frozenset({"headersText", "requestHeadersText"})
 
 
-def scrubbed(event: Json) -> Json:
+def scrub(event: Json) -> None:
     if event["method"].startswith("Network."):
-        return event | {"params": _without(event["params"], CREDENTIALS)}
-    if event["method"].startswith("Fetch."):
+        _remove(event["params"], CREDENTIALS)
+    elif event["method"].startswith("Fetch."):
         # An agent's own interception sends these headers back, and only the cookies would be added again.
-        return event | {"params": _without(event["params"], COOKIES)}
-    return event
+        _remove(event["params"], COOKIES)
 
 
-def _without(node: Any, names: frozenset[str]) -> Any:
-    if isinstance(node, list):
-        return [_without(item, names) for item in node if not _is_header(item, names)]
-    if not isinstance(node, dict):
-        return node
-    kept = ((key, value) for key, value in node.items() if key.lower() not in names and key not in RAW_HEADERS)
-    return {key: [] if key in COOKIE_LISTS else _without(value, names) for key, value in kept}
+def _remove(params: Json, names: frozenset[str]) -> None:
+    """In place, and with no call for each value: one page load passes thousands of them through here."""
+    nodes: list[Any] = [params]
+    for node in nodes:
+        if isinstance(node, list):
+            node[:] = children = [item for item in node if not _is_header(item, names)]
+        else:
+            if not names.isdisjoint(map(str.lower, node)):
+                for key in [key for key in node if key.lower() in names]:
+                    del node[key]
+            for key in COOKIE_LISTS.intersection(node):
+                node[key] = []
+            children = node.values()
+        nodes += [child for child in children if type(child) is dict or type(child) is list]
 
 
 def _is_header(item: Any, names: frozenset[str]) -> bool:
