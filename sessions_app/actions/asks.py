@@ -1,17 +1,16 @@
 """What an agent says when it asks to act."""
 
 from dataclasses import dataclass
-from typing import Any
 from uuid import UUID
 
 import orjson
 
 from sessiondesk.addresses import Address
 from sessions_app.actions.classifier import Decision, Facts, classify
-from sessions_app.actions.kinds import Tier
 from sessions_app.core.keys import fingerprint
 from sessions_app.core.text import fold
 from sessions_app.sessions.holders import Holder
+from sessions_app.sessions.models import Site
 from sessions_app.sessions.sites import registered_site
 
 
@@ -21,15 +20,16 @@ def classify_for_tenant(tenant_id: UUID, address: Address, facts: Facts, *, decl
 
 
 def classify_in_session(
-    tenant_id: UUID, origin: str, recipe: dict[str, Any], address: Address, facts: Facts, *, declared: str | None = None
+    site: Site | Holder, address: Address, facts: Facts, *, declared: str | None = None, alone: bool = False
 ) -> Decision:
-    """By the rules of the session's own site, or else of the registered site that covers the address."""
-    if address.origin in (origin, *recipe.get("extra_origins", ())):
-        decision = classify(facts, declared=declared, rules=recipe.get("rules", ()))
-        # Since a session without a recipe opened, an admin may have registered its site under another name.
-        if recipe or decision.tier == Tier.PARALLEL:
-            return decision
-    return classify_for_tenant(tenant_id, address, facts, declared=declared)
+    """By the rules of the session's own site, or else of the registered site that covers the address.
+
+    Since a session without a recipe opened, an admin may have registered its site under another name. `alone` says
+    that none has, which saves looking.
+    """
+    if address.origin in (site.origin, *site.recipe.get("extra_origins", ())) and (site.recipe or alone):
+        return classify(facts, declared=declared, rules=site.recipe.get("rules", ()))
+    return classify_for_tenant(site.tenant_id, address, facts, declared=declared)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -47,9 +47,8 @@ class Ask:
     identity_provider: str = ""
 
     def decide(self, holder: Holder) -> Decision:
-        return classify_in_session(
-            holder.tenant_id, holder.origin, holder.recipe, self.address, self.facts, declared=self.kind
-        )
+        alone = not holder.domain_is_registered
+        return classify_in_session(holder, self.address, self.facts, declared=self.kind, alone=alone)
 
     def digest(self, holder: Holder, kind: str) -> str:
         """Everything that an approval covers. The context and the window may change between asking and starting."""

@@ -18,7 +18,7 @@ from sessions_app.recovery.heartbeat import beat_for
 from sessions_app.sessions.alerts import raise_alert
 from sessions_app.sessions.holders import Holder, holder_of_lease
 from sessions_app.sessions.hosts import sessions_of
-from sessions_app.sessions.models import Alert, Host, Lease, Session, TakeOver, Verdict
+from sessions_app.sessions.models import Alert, Host, Lease, Session, Site, TakeOver, Verdict
 
 Json = dict[str, Any]
 
@@ -79,15 +79,26 @@ def _described(sessions: list[Session], leases: list[Lease], actions: list[Actio
     for each in TakeOver.unscoped.filter(session__in=sessions):
         take_over = {"id": each.pk, "window": each.window, "lease": each.lease_id, "ended": each.ended}
         parts[each.session_id]["take_over"] = take_over
-    return [_session(session) | parts[session.pk] for session in sessions]
+    rules = _rules_by_domain([session.site for session in sessions])
+    return [_session(each, rules[each.tenant_id, each.site.domain]) | parts[each.pk] for each in sessions]
 
 
-def _session(session: Session) -> Json:
+def _rules_by_domain(sites: list[Site]) -> defaultdict[tuple[UUID, str], list[Json]]:
+    """A host brings a read to the gate if any of these may name it. The gate knows whose rules hold there."""
+    tenants, domains = {site.tenant_id for site in sites}, {site.domain for site in sites}
+    rules: defaultdict[tuple[UUID, str], list[Json]] = defaultdict(list)
+    for site in Site.unscoped.filter(tenant_id__in=tenants, domain__in=domains, registered=True).order_by("pk"):
+        rules[site.tenant_id, site.domain] += site.recipe.get("rules", ())
+    return rules
+
+
+def _session(session: Session, rules: list[Json]) -> Json:
     site = session.site
+    recipe = site.recipe | {"rules": rules} if rules else site.recipe
     return {
         "id": session.pk,
         "user": session.owner.email,
-        "site": {"origin": site.origin, "domain": site.domain, "registered": site.registered, "recipe": site.recipe},
+        "site": {"origin": site.origin, "domain": site.domain, "registered": site.registered, "recipe": recipe},
         "websockets": session.websockets or site.recipe.get("websockets", False),
     }
 

@@ -21,7 +21,7 @@ def rule_on_own_write(host: Host, session_id: UUID, address: Address, facts: Fac
     session = one(sessions_of(host).select_related("site", "owner"), session_id)
     if not held_on(session.pk).exists():
         raise Conflict("The person no longer has control of this browser.", code="not_in_control")
-    decision = classify_in_session(session.tenant_id, session.site.origin, session.site.recipe, address, facts)
+    decision = classify_in_session(session.site, address, facts)
     if decision.tier != Tier.PARALLEL and decision.kind != Kind.OTHER_WRITE:  # Pages send those unprompted.
         person = Actor(via=Via.WEB, label=session.owner.email, tenant_id=session.tenant_id, user_id=session.owner_id)
         event = "session.own_write_denied" if decision.tier == Tier.DENIED else "session.own_write"

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
-from django.db.models import BooleanField, ExpressionWrapper, F, Q, QuerySet
+from django.db.models import BooleanField, Exists, ExpressionWrapper, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Least
 from django.utils import timezone
 
@@ -14,7 +14,7 @@ from sessions_app.core.compiled import compiled, compiled_update
 from sessions_app.core.errors import Forbidden, NotFound, Unauthenticated
 from sessions_app.core.keys import digest
 from sessions_app.sessions.alerts import raise_alert
-from sessions_app.sessions.models import Alert, EndReason, Lease, Session
+from sessions_app.sessions.models import Alert, EndReason, Lease, Session, Site
 from sessions_app.tenants.people import lock_people
 
 LATE_AFTER = timedelta(minutes=1)
@@ -43,6 +43,7 @@ class Holder:
     site_id: UUID
     origin: str
     recipe: dict[str, Any]
+    domain_is_registered: bool  # Under this origin or another.
     mode: str
     host_id: UUID | None
     site_tenant: str
@@ -121,6 +122,7 @@ def _ended(holder: Holder) -> Unauthenticated:
 def _holders(*, now: datetime, token_digest: str | None = None, lease_id: UUID | None = None) -> QuerySet[Any, Any]:
     live = Lease.live(now) & Q(agent__revoked_at=None, session__owner__is_active=True)
     which = Q(token_digest=token_digest) if lease_id is None else Q(pk=lease_id)
+    same_domain = Site.unscoped.filter(tenant_id=OuterRef("tenant_id"), domain=OuterRef("session__site__domain"))
     return Lease.unscoped.filter(which).values(
         *("id", "tenant_id", "session_id", "task_id", "agent_id", "may", "admitted"),
         live=ExpressionWrapper(live, BooleanField()),
@@ -135,6 +137,7 @@ def _holders(*, now: datetime, token_digest: str | None = None, lease_id: UUID |
         site_id=F("session__site_id"),
         origin=F("session__site__origin"),
         recipe=F("session__site__recipe"),
+        domain_is_registered=Exists(same_domain.filter(registered=True)),
         mode=F("session__mode"),
         host_id=F("session__host_id"),
         site_tenant=F("session__site_tenant"),

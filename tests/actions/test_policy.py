@@ -102,10 +102,11 @@ def test_a_member_cannot_register_a_site(owner):
         policy.register_site(actor=owner.actor, origin=SHOP)
 
 
-def test_a_new_rule_holds_for_a_live_session_on_another_name_of_the_site(admin, lease):
+@pytest.mark.parametrize(("method", "kind"), [("POST", "other_write"), ("GET", "view_page")])
+def test_a_new_rule_holds_for_a_live_session_on_another_name_of_the_site(admin, lease, method, kind):
     site = policy.register_site(actor=admin.actor, origin="https://www.shop.example")
-    policy.add_rule(actor=admin.actor, site_id=site.pk, method="POST", path="/do", kind="change_autopay")
-    assert ok(lease.post("/actions", **lease.body("other_write", method="POST")))["tier"] == "denied"
+    policy.add_rule(actor=admin.actor, site_id=site.pk, method=method, path="/do", kind="change_autopay")
+    assert ok(lease.post("/actions", **lease.body(kind, method=method)))["tier"] == "denied"
 
 
 def test_a_mistyped_tenant_is_answered_with_the_real_ones(admin):

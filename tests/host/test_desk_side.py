@@ -2,6 +2,9 @@
 
 import pytest
 
+from sessiondesk.addresses import Address
+from sessiondesk.host.work import SessionSpec
+from sessions_app.actions.policy import register_site
 from sessions_app.lifecycle.hosting import lose_host, lose_silent_hosts
 from sessions_app.sessions.hosts import issue_host_key
 from sessions_app.sessions.models import Alert, Host
@@ -40,6 +43,17 @@ def test_a_session_goes_to_the_host_with_most_room(owner, host):
     assert chosen[0] == "Second.example" and chosen.count("First.example") == 2
     full = owner.agent.post(f"/tasks/{owner.agent.task()}/leases", site=SHOP, identity="work", hosted=True)
     assert refusal(full) == (503, "no_host")
+
+
+def test_a_host_asks_about_a_read_that_a_rule_names_under_another_name_of_the_site(admin, host, lease):
+    def asks_about(path):
+        return SessionSpec.parse(host.work()["sessions"][0]).site.may_have_read_rule(Address.parse(SHOP + path))
+
+    rule = '[[rules]]\nmethod = "GET"\npath = "{}"\nkind = "change_autopay"'
+    register_site(actor=admin.actor, origin="https://www.shop.example", recipe_text=rule.format("/autopay"))
+    register_site(actor=admin.actor, origin="https://other.example", recipe_text=rule.format("/cart"))
+    assert asks_about("/autopay") and not asks_about("/cart")
+    assert ok(host.write(lease, method="GET", url=f"{SHOP}/autopay", fields=[]))["action"]["tier"] == "denied"
 
 
 def test_a_host_speaks_only_for_its_own_sessions(owner, host, lease):
