@@ -22,6 +22,7 @@ def files_holding(desk, secrets):
         ("django_admin", "verified_gone"),
         ("signed_cookie_site", "still_valid"),
         pytest.param("dokuwiki", "still_valid", marks=pytest.mark.interop),
+        pytest.param("mended_dokuwiki", "verified_gone", marks=pytest.mark.interop),
     ],
 )
 def test_ending_a_hosted_session_gets_the_true_verdict_and_leaves_no_secret(hosted, request, application, verdict, tls):

@@ -77,3 +77,11 @@ def test_dokuwiki_is_logged_out_of_and_found_still_valid(dokuwiki, page):
     # It redirects only when the logout carried the right token.
     finding = prove(dokuwiki, signed_in(dokuwiki, page))
     assert finding == ("still_valid", "The site still accepts the old login. The logout request got status 302.")
+
+
+@pytest.mark.interop
+@pytest.mark.parametrize(("remembered", "verdict"), [(False, "verified_gone"), (True, "still_valid")])
+def test_the_manuals_lines_end_a_dokuwiki_login_unless_it_is_remembered(mended_dokuwiki, page, remembered, verdict):
+    if remembered:
+        page.add_init_script("addEventListener('submit', ({target}) => { target.r.checked = true }, true)")
+    assert prove(mended_dokuwiki, signed_in(mended_dokuwiki, page)).verdict == verdict

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -18,7 +19,8 @@ from demo.shop.web import Response
 from sessions_app.sessions.recipes import parse_recipe
 from tests.support.tools import eventually, free_port, require
 
-DOKUWIKI = Path(__file__).parents[2] / ".tools" / "dokuwiki"
+ROOT = Path(__file__).parents[2]
+DOKUWIKI = ROOT / ".tools" / "dokuwiki"
 USER, PASSWORD = "owner", "site-password-c41d7e"
 
 ADMIN_RECIPE = """
@@ -35,7 +37,8 @@ WIKI_RECIPE = """
 [probe]
 path = "/doku.php?id=start"
 signed_in_text = "Logged in as"
-signed_out_status = 403
+signed_out_status = 200
+signed_out_text = "You are currently not logged in"
 
 [logout]
 method = "GET"
@@ -125,13 +128,25 @@ def signed_cookie_site(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def dokuwiki(tmp_path_factory):
+    yield from wiki_site(tmp_path_factory.mktemp("wiki"))
+
+
+@pytest.fixture(scope="session")
+def mended_dokuwiki(tmp_path_factory):
+    """With the lines that the manual gives a wiki's admin."""
+    [lines] = re.findall(r"```php\n(.*?)```", (ROOT / "docs" / "proof.md").read_text(), re.DOTALL)
+    yield from wiki_site(tmp_path_factory.mktemp("mended"), lines)
+
+
+def wiki_site(folder, protected_settings=""):
     if not DOKUWIKI.exists():
         pytest.skip("needs DokuWiki: run .ci/install-sites")
-    folder, port = tmp_path_factory.mktemp("wiki"), free_port()
+    port = free_port()
     conf, data = (shutil.copytree(DOKUWIKI / name, folder / name) for name in ("conf", "data"))
     (conf / "local.php").write_text(
         f"<?php $conf['savedir'] = '{data}'; $conf['useacl'] = 1; $conf['updatecheck'] = 0;"
     )
+    (conf / "local.protected.php").write_text(protected_settings)
     (conf / "acl.auth.php").write_text("*\t@ALL\t0\n*\t@user\t8\n")
     digest = hashlib.md5(PASSWORD.encode()).hexdigest()
     (conf / "users.auth.php").write_text(f"{USER}:{digest}:Owner:owner@example.com:user\n")
