@@ -21,10 +21,11 @@ def main(argv: list[str]) -> int:
 
 
 def _host(given: argparse.Namespace) -> int:
-    if find_spec("websockets") is None:
+    if not all(map(find_spec, ["uvloop", "websockets"])):
         raise NotConfigured("This command needs the runtime's host extra.")
-    import asyncio
     import logging
+
+    import uvloop
 
     from sessiondesk.client.settings import api_key, api_root
     from sessiondesk.host.chromium import find_chromium
@@ -37,7 +38,7 @@ def _host(given: argparse.Namespace) -> int:
     logging.basicConfig(format="sessiondesk: %(message)s")
     logging.getLogger("sessiondesk.host").setLevel(logging.INFO)
     try:
-        asyncio.run(Host(Options(desk_url, key, _public_url(given, listener), given.capacity, chromium)).run(listener))
+        uvloop.run(Host(Options(desk_url, key, _public_url(given, listener), given.capacity, chromium)).run(listener))
     except DeskError as error:
         say(f"{error} ({error.code})")
         return 1

@@ -5,6 +5,8 @@ import json
 import socket
 import sys
 
+import uvloop
+
 from sessiondesk.host.desk import DeskError
 from sessiondesk.host.options import Options
 from sessiondesk.host.service import Host
@@ -24,6 +26,6 @@ async def run() -> None:
 
 if __name__ == "__main__":
     try:
-        asyncio.run(run())
+        uvloop.run(run())
     except DeskError as error:
         sys.exit(f"The browser host has stopped: {error}")

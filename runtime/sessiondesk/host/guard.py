@@ -53,7 +53,8 @@ async def resolve(host: str) -> list[Ip]:
     with suppress(ValueError):
         return [ip_address(host)]
     try:
-        found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+        # uvloop's own look-up has four threads, which a few slow names would take from every session.
+        found = await asyncio.to_thread(socket.getaddrinfo, host, None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):
         return []
     return [ip_address(entry[4][0]) for entry in found]
