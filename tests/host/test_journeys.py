@@ -129,6 +129,18 @@ def test_the_person_sees_the_values_and_the_screen_and_none_of_it_is_stored(host
     assert shop.email.encode() not in stored
 
 
+def test_half_an_emoji_in_a_label_or_a_value_is_approved_like_any_text(hosted):
+    shop = hosted.shop()
+    send = r"fetch('/notes', {method: 'POST', body: JSON.stringify({note: 'Cut short \ud83d'})})"
+    shop.add_page("/note", f'<button onclick="{send}">{"a" * 199}😀</button>')  # A label is cut at 200.
+    visit = hosted.visit(shop.url).sign_in(shop)
+    visit.page.goto(f"{shop.url}/note")
+    visit.page.click("button")
+    assert "Cut short ?" in hosted.person.http.get(f"/approvals/{visit.stopped()}/").text
+    visit.approved(lambda: visit.page.click("button"))
+    assert rb"Cut short \ud83d" in eventually(lambda: shop.received("POST /notes"))[0].body
+
+
 @over_http_and_https
 def test_a_two_step_sign_in_through_a_provider_needs_one_approval(hosted, tls):
     shop = hosted.shop(tls=tls)

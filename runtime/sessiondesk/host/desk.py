@@ -1,6 +1,7 @@
 """The host's calls to the desk, over the public API and with a host key."""
 
 import asyncio
+import json
 import logging
 import time
 from collections.abc import Awaitable, Callable
@@ -19,6 +20,11 @@ POLL_SECONDS = 20
 RETRY_SECONDS = 0.25
 
 log = logging.getLogger(__name__)
+
+
+def as_json(value: Json) -> bytes:
+    """A page's text can hold half of an emoji, which the desk would not read as JSON. It becomes a question mark."""
+    return json.dumps(value, ensure_ascii=False).encode(errors="replace")
 
 
 class DeskError(Exception):
@@ -53,7 +59,8 @@ class Desk:
         return work
 
     async def post(self, path: str, **body: Any) -> Json:
-        return await self._call("POST", path, json=body, timeout=CALL_SECONDS)
+        headers = {"Content-Type": "application/json"}
+        return await self._call("POST", path, content=as_json(body), headers=headers, timeout=CALL_SECONDS)
 
     async def tell(self, path: str, **body: Any) -> None:
         """For reports whose loss the desk makes up for by itself, with a deadline or by asking again."""

@@ -4,11 +4,11 @@ The desk has checked who is asking. A page returns a content type and a body, or
 """
 
 import asyncio
-import json
 from collections.abc import Awaitable, Callable
 
 from websockets.asyncio.server import ServerConnection
 
+from sessiondesk.host.desk import as_json
 from sessiondesk.host.session import HostedSession
 from sessiondesk.host.takeover.screens import drive, watch
 
@@ -19,7 +19,7 @@ async def values(session: HostedSession, action: str) -> Content | None:
     if (stopped := session.waiting.get(action)) is None:
         return None
     has_screen = not stopped.screen.done() or bool(stopped.screen.result())
-    return "application/json", json.dumps(stopped.values | {"has_screen": has_screen}).encode()
+    return "application/json", as_json(stopped.values | {"has_screen": has_screen})
 
 
 async def screen(session: HostedSession, action: str) -> Content | None:
