@@ -1,6 +1,7 @@
 """What a lease's CDP address reaches, and what it does not."""
 
 import json
+from urllib.parse import quote
 
 import httpx
 import pytest
@@ -52,8 +53,9 @@ def test_six_windows_on_a_shared_login_are_each_their_own_tasks(hosted, tls):
     expect(visits[2].page.get_by_text("Signed in as")).to_be_visible()
 
 
-def test_a_lease_reaches_no_other_window_cookie_file_or_context(hosted, tmp_path):
-    shop = hosted.shop()
+@over_http_and_https
+def test_a_lease_reaches_no_other_window_cookie_file_or_context(hosted, tmp_path, tls):
+    shop = hosted.shop(tls=tls)
     first = hosted.visit(shop.url, mode="shared").sign_in(shop)
     (private := tmp_path / "private.txt").write_text("not for agents")
     with raw_agent(first.lease) as owner, raw_agent(hosted.lease(shop.url, mode="shared")[1]) as agent:
@@ -123,6 +125,19 @@ def test_downloads_land_in_the_leases_folder_and_only_they_can_be_uploaded(hoste
     visit.page.set_input_files("input[type=file]", next(hosted.desk.temporary.glob("*/leases/*/report.csv")))
     visit.approved(lambda: visit.page.click("text=Go"))
     assert b"id,total" in eventually(lambda: shop.received("POST /notes"))[0].body
+
+
+def test_a_download_whose_name_is_too_long_for_a_file_is_kept(hosted):
+    shop = hosted.shop()
+    disposition = f"attachment; filename*=UTF-8''{quote('订单' * 50)}.csv"
+    shop.add_page("/report", "id,total", headers={"Content-Disposition": disposition})
+    shop.add_page("/files", "<a href=/report>Report</a>")
+    visit = hosted.visit(shop.url)
+    visit.page.goto(f"{shop.url}/files")
+    visit.page.click("text=Report")
+    files = f"{as_http(visit.lease.cdp_url)}/files"
+    [name] = eventually(lambda: httpx.get(files).json())
+    assert name.endswith(".csv") and httpx.get(f"{files}/{name}").text == "id,total"
 
 
 def test_nonsense_is_answered_and_the_address_dies_with_the_lease(hosted):

@@ -9,6 +9,7 @@ from sessiondesk.host.methods import Refused
 from sessiondesk.host.windows import Windows
 
 MAX_DOWNLOAD_BYTES = 512 * 2**20
+MAX_NAME_BYTES = 255  # A file system's limit, which 86 Chinese characters exceed.
 
 
 class Folders:
@@ -50,5 +51,6 @@ class Folders:
     def _file(self, guid: str, lease: str, name: str) -> Path:
         del self._downloads[guid]
         wanted = self.of(lease) / (Path(name).name or guid)
-        free = wanted.with_name(f"{guid}{wanted.suffix}") if wanted.exists() else wanted
+        usable = len(wanted.name.encode()) <= MAX_NAME_BYTES and not wanted.exists()
+        free = wanted if usable else wanted.with_name(f"{guid}{wanted.suffix:.20}")
         return (self._root / "incoming" / guid).rename(free)
