@@ -129,6 +129,16 @@ def test_on_a_phone_and_a_later_task_finds_the_shared_login(hosted, shop, browse
     assert later.session == lease.session.id and len(shop.writes("sign_in")) == 1
 
 
+@pytest.mark.parametrize("height", [640, 740])
+def test_on_a_small_phone_the_typing_box_is_clear_of_the_badge(hosted, shop, browser, height):
+    request = hosted.lease(shop.url)[1].request_sign_in(wait=False)
+    with driver_in(browser, hosted.desk.server.url, **PHONE | {"viewport": {"width": 360, "height": height}}) as phone:
+        answer(phone, request)
+        eventually(lambda: 200 < phone.screen.evaluate("screen => screen.width") < 360)
+        box, badge = (phone.page.locator(name).bounding_box() for name in (".typing", ".badge"))
+        assert box["y"] + box["height"] <= badge["y"]
+
+
 def test_the_async_client_waits_for_the_person_and_hears_a_refusal(hosted, shop):
     async def ask():
         async with AsyncDesk(hosted.desk.server.url, hosted.desk.key).task("Read the invoices") as task:

@@ -13,7 +13,8 @@
     const width = screen.parentElement.clientWidth;
     const top = screen.parentElement.getBoundingClientRect().top + scrollY;
     fitted = innerWidth;
-    act({ type: "size", width, height: Math.max(400, innerHeight - top - 150) });
+    // The bars and the badge need 150 pixels, and the host makes no window lower than 240.
+    act({ type: "size", width, height: Math.max(240, innerHeight - top - 150) });
   }
 
   function at({ clientX, clientY }) {
