@@ -2,6 +2,7 @@
 
 import json
 import socket
+import ssl
 import threading
 from contextlib import ExitStack, suppress
 
@@ -111,24 +112,26 @@ def asked_for(hosted):
 
 
 @pytest.fixture
-def socket_server():
-    heard = []
-    with serve(lambda connection: heard.extend(connection), "127.0.0.1", 0) as server:
+def socket_server(hosted, tls):
+    heard, context = [], ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(hosted.desk.certificate)
+    with serve(lambda connection: heard.extend(connection), "127.0.0.1", 0, ssl=context if tls else None) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"127.0.0.1:{server.socket.getsockname()[1]}", heard
 
 
-def test_websockets_are_closed_until_the_person_allows_them(hosted, socket_server):
-    address, heard = socket_server
+@over_http_and_https
+def test_websockets_are_closed_until_the_person_allows_them(hosted, socket_server, tls):
+    (address, heard), secure = socket_server, "s" if tls else ""
     talk = f"""new Promise((done) => {{
-        const socket = new WebSocket("ws://{address}");
+        const socket = new WebSocket("ws{secure}://{address}");
         socket.onopen = () => {{ socket.send("hello"); socket.close(); done("open") }};
         socket.onerror = () => done("refused");
     }})"""
     in_worker = f"""new Promise((done) => new Worker(URL.createObjectURL(new Blob(
         [{json.dumps(talk + ".then(postMessage)")}]))).onmessage = (event) => done(event.data))"""
-    with Sink() as sink:
-        hosted.desk.register(sink.url, f'extra_origins = ["http://{address}"]')
+    with Sink(hosted.desk.certificate if tls else None) as sink:
+        hosted.desk.register(sink.url, f'extra_origins = ["http{secure}://{address}"]')
         visit = hosted.visit(sink.url)
         visit.page.goto(sink.url)
         assert [visit.page.evaluate(talk), visit.page.evaluate(in_worker), heard] == ["refused", "refused", []]

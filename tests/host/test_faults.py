@@ -14,7 +14,7 @@ import pytest
 
 from sessiondesk import errors
 from tests.host.raw import raw_agent
-from tests.support.hosted import hosted_desk_in
+from tests.support.hosted import hosted_desk_in, over_http_and_https
 from tests.support.shop import WatchedShop
 from tests.support.take_over import driver_in
 from tests.support.tools import eventually
@@ -142,8 +142,9 @@ def test_no_write_leaves_a_host_that_is_cut_off_then_frozen_then_killed(remote):
     assert "The browser was lost before it could sign out" in remote.page_of(lease)
 
 
-def test_a_host_that_thaws_or_finds_the_desk_again_sends_only_what_was_approved(remote):
-    with remote.shop() as shop, remote.host() as process, raw_agent(remote.lease(shop.url)) as agent:
+@over_http_and_https
+def test_a_host_that_thaws_or_finds_the_desk_again_sends_only_what_was_approved(remote, tls):
+    with remote.shop(tls=tls) as shop, remote.host() as process, raw_agent(remote.lease(shop.url)) as agent:
         run = runner_in_page(agent, shop.url)
         for _ in range(TRIES):
             run(f"window.sent = new Promise((done) => setTimeout(() => done({WRITE}), 10)); 0")
