@@ -58,8 +58,11 @@ class ActionOut(DecisionOut):
 @router.post("/classify", response=DecisionOut, auth=agent_key_or_lease)
 def classify(request: AnyCall, body: ActionIn) -> Reply:
     """What the gate would make of a request, given the body of `POST /actions`. Nothing is recorded."""
-    address = parse_address(body.url, field="url")
-    decision = classify_for_tenant(request.auth.tenant_id, address, body.facts(address), declared=body.kind or None)
+    if isinstance(request.auth, Holder):
+        decision = body.ask().decide(request.auth)
+    else:
+        address = parse_address(body.url, field="url")
+        decision = classify_for_tenant(request.auth.tenant_id, address, body.facts(address), declared=body.kind or None)
     return Reply({"tier": decision.tier, "kind": decision.kind, "reason": str(decision.reason)})
 
 

@@ -11,25 +11,31 @@ from sessions_app.core.keys import fingerprint
 from sessions_app.core.text import fold
 from sessions_app.sessions.holders import Holder
 from sessions_app.sessions.models import Site
-from sessions_app.sessions.sites import registered_site
+from sessions_app.sessions.sites import registered_site, ruling_site
 
 
 def classify_for_tenant(tenant_id: UUID, address: Address, facts: Facts, *, declared: str | None = None) -> Decision:
-    site = registered_site(address, tenant_id=tenant_id)
-    return classify(facts, declared=declared, rules=site.recipe.get("rules", ()) if site else ())
+    return classify(facts, declared=declared, rules=_rules_of(ruling_site(address, tenant_id=tenant_id)))
 
 
 def classify_in_session(
     site: Site | Holder, address: Address, facts: Facts, *, declared: str | None = None, alone: bool = False
 ) -> Decision:
-    """By the rules of the session's own site, or else of the registered site that covers the address.
+    """By the rules of the registered site that covers the address; on an extra origin, by the session's site's too.
 
     Since a session without a recipe opened, an admin may have registered its site under another name. `alone` says
     that none has, which saves looking.
     """
-    if address.origin in (site.origin, *site.recipe.get("extra_origins", ())) and (site.recipe or alone):
-        return classify(facts, declared=declared, rules=site.recipe.get("rules", ()))
-    return classify_for_tenant(site.tenant_id, address, facts, declared=declared)
+    if address.origin == site.origin and (site.recipe or alone):
+        return classify(facts, declared=declared, rules=_rules_of(site))
+    rules = _rules_of(registered_site(address, tenant_id=site.tenant_id))
+    if address.origin in site.recipe.get("extra_origins", ()):
+        rules = [*rules, *_rules_of(site)]
+    return classify(facts, declared=declared, rules=rules)
+
+
+def _rules_of(site: Site | Holder | None) -> list[dict[str, str]]:
+    return site.recipe.get("rules", []) if site else []
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

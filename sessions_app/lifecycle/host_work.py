@@ -9,6 +9,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from sessiondesk.addresses import Address
 from sessions_app.actions.interception import awaited
 from sessions_app.actions.models import Action
 from sessions_app.actions.switches import switch_site_tenant
@@ -19,8 +20,10 @@ from sessions_app.sessions.alerts import raise_alert
 from sessions_app.sessions.holders import Holder, holder_of_lease
 from sessions_app.sessions.hosts import sessions_of
 from sessions_app.sessions.models import Alert, Host, Lease, Session, Site, TakeOver, Verdict
+from sessions_app.sessions.sites import domain_of
 
 Json = dict[str, Any]
+RulesByDomain = defaultdict[tuple[UUID, str], list[Json]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,20 +83,26 @@ def _described(sessions: list[Session], leases: list[Lease], actions: list[Actio
         take_over = {"id": each.pk, "window": each.window, "lease": each.lease_id, "ended": each.ended}
         parts[each.session_id]["take_over"] = take_over
     rules = _rules_by_domain([session.site for session in sessions])
-    return [_session(each, rules[each.tenant_id, each.site.domain]) | parts[each.pk] for each in sessions]
+    return [_session(each, rules) | parts[each.pk] for each in sessions]
 
 
-def _rules_by_domain(sites: list[Site]) -> defaultdict[tuple[UUID, str], list[Json]]:
+def _rules_by_domain(sites: list[Site]) -> RulesByDomain:
     """A host brings a read to the gate if any of these may name it. The gate knows whose rules hold there."""
-    tenants, domains = {site.tenant_id for site in sites}, {site.domain for site in sites}
-    rules: defaultdict[tuple[UUID, str], list[Json]] = defaultdict(list)
+    tenants, domains = {site.tenant_id for site in sites}, {domain for site in sites for domain in _domains(site)}
+    rules: RulesByDomain = defaultdict(list)
     for site in Site.unscoped.filter(tenant_id__in=tenants, domain__in=domains, registered=True).order_by("pk"):
         rules[site.tenant_id, site.domain] += site.recipe.get("rules", ())
     return rules
 
 
-def _session(session: Session, rules: list[Json]) -> Json:
+def _domains(site: Site) -> list[str]:
+    extra = (domain_of(Address.parse(origin)) for origin in site.recipe.get("extra_origins", ()))
+    return sorted({site.domain, *extra})
+
+
+def _session(session: Session, by_domain: RulesByDomain) -> Json:
     site = session.site
+    rules = [rule for domain in _domains(site) for rule in by_domain[site.tenant_id, domain]]
     recipe = site.recipe | {"rules": rules} if rules else site.recipe
     return {
         "id": session.pk,

@@ -49,6 +49,14 @@ def registered_site(address: Address, *, tenant_id: UUID) -> Site | None:
     return next((site for site in nearest_first if covers(site.origin, address)), None)
 
 
+def ruling_site(address: Address, *, tenant_id: UUID) -> Site | None:
+    """Where the rules for an address are kept: at the site that covers it, or else one that lists its origin."""
+    listing = Site.unscoped.filter(tenant_id=tenant_id, registered=True, recipe__extra_origins__0__isnull=False)
+    return registered_site(address, tenant_id=tenant_id) or next(
+        (site for site in listing.order_by("pk") if address.origin in site.recipe["extra_origins"]), None
+    )
+
+
 def site_at(address: Address, *, tenant_id: UUID) -> Site:
     """The registered site that covers the address, so that naming a subdomain escapes no recipe; else its own."""
     if site := registered_site(address, tenant_id=tenant_id):

@@ -109,6 +109,26 @@ def test_a_new_rule_holds_for_a_live_session_on_another_name_of_the_site(admin, 
     assert ok(lease.post("/actions", **lease.body(kind, method=method)))["tier"] == "denied"
 
 
+@pytest.mark.parametrize("kept_at", [SHOP, "https://pay.example"])
+def test_a_rule_holds_on_an_extra_origin_whichever_site_has_it_and_classify_agrees(admin, kept_at):
+    policy.register_site(actor=admin.actor, origin=SHOP, recipe_text='extra_origins = ["https://pay.example"]\n')
+    site = policy.register_site(actor=admin.actor, origin=kept_at)
+    policy.add_rule(actor=admin.actor, site_id=site.pk, method="POST", path="/do", kind="change_autopay")
+    lease = admin.agent.lease(may=["any_write"])
+    body = lease.body("other_write", method="POST", url="https://pay.example/do")
+    calls = [(lease, "/actions"), (lease, "/classify"), (admin.agent, "/classify")]
+    assert [ok(caller.post(path, **body))["tier"] for caller, path in calls] == ["denied"] * 3
+
+
+def test_a_rule_of_one_site_lowers_nothing_for_another_that_shares_its_extra_origin(admin):
+    shared = 'extra_origins = ["https://pay.example"]\n'
+    policy.register_site(actor=admin.actor, origin="https://other.example", recipe_text=shared + RULE)
+    policy.register_site(actor=admin.actor, origin=SHOP, recipe_text=shared)
+    lease = admin.agent.lease(may=["any_write"])
+    body = lease.body("read_list", method="POST", url="https://pay.example/search")
+    assert [ok(lease.post(path, **body))["tier"] for path in ("/actions", "/classify")] == ["serial"] * 2
+
+
 def test_a_mistyped_tenant_is_answered_with_the_real_ones(admin):
     with pytest.raises(NotFound, match=r"no tenant called Acme-Ltd\. Short names on this desk: acme"):
         tenant_named("Acme-Ltd")

@@ -56,6 +56,14 @@ def test_a_host_asks_about_a_read_that_a_rule_names_under_another_name_of_the_si
     assert ok(host.write(lease, method="GET", url=f"{SHOP}/autopay", fields=[]))["action"]["tier"] == "denied"
 
 
+def test_a_host_asks_about_a_read_that_a_rule_of_an_extra_origin_names(admin, host, lease):
+    rule = '[[rules]]\nmethod = "GET"\npath = "/autopay"\nkind = "change_autopay"'
+    register_site(actor=admin.actor, origin=SHOP, recipe_text='extra_origins = ["https://pay.example"]')
+    register_site(actor=admin.actor, origin="https://pay.example", recipe_text=rule)
+    site = SessionSpec.parse(host.work()["sessions"][0]).site
+    assert site.may_have_read_rule(Address.parse("https://pay.example/autopay"))
+
+
 def test_a_host_speaks_only_for_its_own_sessions(owner, host, lease):
     other, action = HostApi("Second"), ok(host.write(lease))["action"]["id"]
     calls = {

@@ -120,6 +120,13 @@ def test_the_tester_explains_and_offers_a_rule(admin, auditor, site):
     assert Tab(admin).post("/policy/", method="GET", url="ftp://shop.example").status_code == 422
 
 
+def test_the_tester_knows_a_sites_extra_origins(admin, site):
+    text = 'extra_origins = ["https://pay.example"]\n[[rules]]\npath = "/do"\nkind = "change_autopay"'
+    save(Tab(admin), site, "recipe/toml", text=text)
+    reply = Tab(admin).post("/policy/", method="POST", url="pay.example/do")
+    assert "Rule: POST /do" in reply.words and f"/sites/{site.pk}/rules/new/?method=POST" in reply.html
+
+
 def test_the_testers_rule_keeps_the_part_of_a_query_that_names_the_page(admin, site):
     reply = Tab(admin).post("/policy/", method="POST", url="shop.example/index.php?do=search&token=abc")
     assert "path=%2Findex.php%3Fdo%3Dsearch&amp;kind" in reply.html

@@ -21,7 +21,7 @@ from sessions_app.actions.kinds import TIER_RULES, Tier, parse_kind
 from sessions_app.actions.models import Action, Request
 from sessions_app.core.actors import Actor
 from sessions_app.sessions.models import Site
-from sessions_app.sessions.sites import parse_address, registered_site
+from sessions_app.sessions.sites import parse_address, ruling_site
 
 RECENT = 10
 GRAPHQL = [("", _("Not GraphQL")), ("query", "query"), ("mutation", "mutation")]
@@ -58,7 +58,7 @@ def _outcome(actor: Actor, *, method: str, url: str, names: str, button: str, ki
     address = parse_address(url, field="url")
     facts = Facts(address.url, method, tuple(re.findall(r"[^\s,;]+", names)), label=button, **graphql)
     decision = classify_for_tenant(actor.in_tenant, address, facts, declared=kind or None)
-    site = registered_site(address, tenant_id=actor.in_tenant)
+    site = ruling_site(address, tenant_id=actor.in_tenant)
     return {
         "decision": decision,
         "tier": tier_tag(decision.tier),
