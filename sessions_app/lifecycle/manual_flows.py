@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from sessions_app.actions.approvals import own_action
@@ -19,10 +19,14 @@ from sessions_app.sessions.sites import recipe_link
 
 
 def open_flows(actor: Actor) -> QuerySet[Action]:
+    return Action.owned_by(actor).filter(heads_a_flow()).order_by("-id")
+
+
+def heads_a_flow() -> Q:
     """An agent that keeps trying makes one flow, shown as its latest denial."""
-    flows = Action.owned_by(actor).filter(Action.in_manual_flow())
-    alike = flows.filter(identity=OuterRef("identity"), session__site=OuterRef("session__site"), kind=OuterRef("kind"))
-    return flows.exclude(Exists(alike.filter(pk__gt=OuterRef("pk")))).order_by("-id")
+    same = {name: OuterRef(name) for name in ("tenant", "owner", "identity", "session__site", "kind")}
+    later = Action.unscoped.filter(Action.in_manual_flow(), pk__gt=OuterRef("pk"), **same)
+    return Action.in_manual_flow() & ~Exists(later)
 
 
 def destination(action: Action) -> str:

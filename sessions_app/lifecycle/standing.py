@@ -12,6 +12,7 @@ from django.db.models.functions import Cast, Concat
 from sessions_app.actions.models import Action, State
 from sessions_app.core.actors import Actor
 from sessions_app.core.compiled import compiled
+from sessions_app.lifecycle.manual_flows import heads_a_flow
 from sessions_app.sessions.listing import PAGE
 from sessions_app.sessions.models import Alert, Lease, Mode, Session
 from sessions_app.tenants.models import Agent, Membership
@@ -63,7 +64,7 @@ def _tallies(*, actor: Actor, now: datetime) -> QuerySet[Any, Any]:
     counted: dict[str, QuerySet[Any]] = {
         "live": Session.unscoped.filter(Session.live(now)),
         "approvals": Action.unscoped.filter(Action.waiting(now)),
-        "flows": Action.unscoped.filter(Action.in_manual_flow()),
+        "flows": Action.unscoped.filter(heads_a_flow()),
         "checks": Action.unscoped.filter(NEEDS_CHECKING),
         "alerts": Alert.unscoped.filter(closed_at=None),
     }

@@ -119,3 +119,11 @@ def test_a_denial_leads_to_the_sites_own_page_and_ends_the_identitys_sessions(ow
     assert "look-alike" not in tab.get(again["handover_url"]).words
     assert "Dismissed" in tab.post(again["handover_url"], step="dismiss").words
     ok(personal.get("/whoami"))
+
+
+def test_home_shows_repeated_denials_as_one_flow_so_that_they_hide_no_other(owner, lease):
+    for kind in [*["change_password"] * 6, "change_card"]:
+        ok(lease.post("/actions", kind=kind, url=SHOP))
+    words = Tab(owner).get("/").words
+    assert "Needs your decision 2" in words
+    assert words.count("Change the password") == words.count("Change a saved payment method") == 1

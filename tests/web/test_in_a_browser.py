@@ -185,6 +185,17 @@ def test_a_new_approval_shows_in_the_title_and_notifies_those_who_asked(tab, des
     assert tab.evaluate("shown") == ["An agent is waiting for your approval"]
 
 
+def test_the_menu_counts_open_manual_flows(tab, desk):
+    lease, count = desk.lease(), tab.get_by_role("link", name="Manual flows").locator(".count")
+    change = {"kind": "change_password", "url": f"https://{lease['host']}/password"}
+    denials = [desk.api(lease["token"]).post("/actions", json=change).json() for _ in range(2)]
+    expect(count).to_have_text("1")
+    tab.goto(denials[0]["handover_url"])
+    assert count.text_content() == "1"
+    tab.get_by_role("button", name="Dismiss").click()
+    expect(count).to_be_hidden()
+
+
 def test_the_menu_and_a_bulk_revoke_work_without_javascript(browser, desk):
     lease = desk.lease()
     with browser.new_context(java_script_enabled=False, viewport={"width": 360, "height": 700}) as context:

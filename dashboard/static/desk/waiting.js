@@ -3,6 +3,7 @@
   const pulse = document.getElementById("pulse");
   if (!pulse) return;
   const counter = document.querySelector("[data-waiting]");
+  const flowCounter = document.querySelector("[data-open-flows]");
   const title = document.title.replace(/^\(\d+\) /, "");
   const supported = "Notification" in window;
   const wanted = () => supported && Notification.permission === "granted" && localStorage.notify === "on";
@@ -24,13 +25,14 @@
     }
   }
 
-  function showCount(count) {
+  function showCounts(count, flows) {
     document.title = count ? `(${count}) ${title}` : title;
     if (counter) counter.textContent = count || "";
+    if (flowCounter) flowCounter.textContent = flows || "";
   }
 
   pulse.addEventListener("waiting", ({ detail }) => {
-    showCount(detail.count);
+    showCounts(detail.count, detail.flows);
     if (detail.newest <= newest) return;
     newest = detail.newest;
     if (wanted()) notify();
@@ -42,5 +44,5 @@
     showChoice();
   });
   showChoice();
-  showCount(Number(pulse.dataset.count));
+  showCounts(Number(pulse.dataset.count), Number(pulse.dataset.flows));
 })();

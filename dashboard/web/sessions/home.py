@@ -15,6 +15,7 @@ from dashboard.web.sessions.tables import LiveTable
 from sessions_app.actions.models import Action
 from sessions_app.core.actors import Actor
 from sessions_app.core.compiled import compiled
+from sessions_app.lifecycle.manual_flows import heads_a_flow
 from sessions_app.lifecycle.standing import NEEDS_CHECKING, Standing, Standings, standings
 from sessions_app.sessions.alerts import open_alerts
 from sessions_app.sessions.models import Session
@@ -55,10 +56,10 @@ def _for_a_person(actor: Actor, now: datetime, elsewhere: Standings) -> dict[str
     others = memberships_of(actor.user_id) if elsewhere else []
     return {
         "here": here,
-        "nothing_waits": not here.approvals,  # Saves the page's title from asking again.
+        "nothing_waits": not (here.approvals or here.flows),  # Saves the title and the menu from asking again.
         "live": f"{here.live:,}",
         "approvals": here.approvals and _actions(actor, Action.waiting(now)),
-        "flows": here.flows and _actions(actor, Action.in_manual_flow()),
+        "flows": here.flows and _actions(actor, heads_a_flow()),
         "checks": here.checks and _actions(actor, NEEDS_CHECKING),
         "alerts": here.alerts and open_alerts(actor).order_by("-id")[:SHOWN],
         "others": [(each.tenant, elsewhere[each.tenant_id]) for each in others if each.tenant_id in elsewhere],
