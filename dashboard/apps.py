@@ -7,5 +7,6 @@ class DashboardConfig(AppConfig):
     name = "dashboard"
 
     def ready(self) -> None:
+        import_module("dashboard.connections")
         import_module("dashboard.web.core.accounts")  # Connects the sign-in receivers.
         import_module("dashboard.web.core.second_factor")

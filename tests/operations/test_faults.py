@@ -1,12 +1,16 @@
 """Each part of the desk is killed under load, and started again."""
 
 import sqlite3
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
 import psycopg
 import pytest
 
+from dashboard.connections import TRUSTED_SECONDS
 from tests.operations.load import Load
+from tests.support.person import WebPerson
 from tests.support.server import Server, serving
 from tests.support.services import PostgresServer, RedisServer
 from tests.support.tools import eventually
@@ -97,3 +101,24 @@ def test_a_web_process_the_worker_redis_and_postgresql(tmp_path):
             ending = a_session_expires()
             eventually(lambda: ending in events(), limit=120)
         assert_nothing_lost_or_repeated(load, events())
+
+
+@pytest.mark.service
+def test_the_first_click_after_a_restart_of_postgresql_works_and_wakes_the_agent(tmp_path):
+    with PostgresServer() as postgres, serving(tmp_path, database_url=postgres.new_database()) as server:
+        agent, person = server.api(server.bootstrap()), WebPerson(server.url)
+        task = agent.post("/tasks", json={"title": "Wait"}).json()["id"]
+        token = agent.post(f"/tasks/{task}/leases", json={"site": "shop.example", "identity": "work"}).json()["token"]
+        lease = server.api(token)
+        body = {"kind": "sign_in", "url": "shop.example", "object": "login"}
+        action = lease.post("/actions", json=body | {"context": lease.get("/whoami").json()["context"]}).json()["id"]
+
+        postgres.kill()
+        postgres.start()
+        time.sleep(TRUSTED_SECONDS)
+        with ThreadPoolExecutor(1) as pool:
+            poll = pool.submit(lease.get, f"/actions/{action}?wait=60")
+            with pytest.raises(TimeoutError):
+                poll.result(0.3)
+            person.approve(action)
+            assert poll.result().json()["state"] == "approved"
