@@ -74,6 +74,32 @@ def test_a_mistyped_probe_proves_nothing():
     assert CookieSite().proof(recipe=COOKIE_RECIPE.replace("/me", "/em")).run().verdict == "inconclusive"
 
 
+@pytest.mark.parametrize(
+    ("answer", "key"),
+    [
+        ("401", "signed_out_status"),
+        ('302, signed_out_text = "Log in"', "signed_out_text"),
+        ('302, signed_out_location = "/signin"', "signed_out_location"),
+    ],
+)
+def test_a_wrong_signed_out_answer_proves_nothing_and_is_named(answer, key):
+    site = CookieSite()
+    proof = site.proof(recipe=COOKIE_RECIPE.replace("[302, 403]", answer))
+    verdict, detail = proof.run()
+    assert verdict == "inconclusive" and not site.live
+    assert f"status 302, as it does without a login, but that does not match the recipe's {key}." in detail
+
+
+@pytest.mark.parametrize("outage", ["503", "time-out", "bot check"])
+def test_an_outage_is_not_blamed_on_the_recipe(outage):
+    site = CookieSite()
+    site.outage = lambda request: (site.answer if "Cookie" in request.headers else OUTAGES[outage])(request)
+    proof = site.proof()
+    proof.log_out()
+    site.outage = OUTAGES[outage]
+    assert "not the site's signed-out answer" in proof.check().detail
+
+
 def test_an_app_shell_proves_nothing():
     site = CookieSite()
     site.outage = lambda request: httpx.Response(200, text="Hello")

@@ -31,7 +31,9 @@ def test_a_good_recipe_passes_and_the_page_says_what_it_could_not_check(admin, s
     ("reply", "said"),
     [
         ({"body": "Signed in as nobody. private-words"}, "even without a login"),
-        ({"body": "private-words", "status": 404}, "status 404, but not as the recipe describes"),
+        ({"body": "private-words", "status": 404}, "(status 404) does not match the recipe's signed_out_status"),
+        ({"body": "", "status": 302, "headers": {"Location": "/private-words"}}, "the recipe's signed_out_location"),
+        ({"body": "private-words", "status": 503}, "a server error (status 503)"),
         ({"body": "<title>Just a moment private-words</title>", "status": 403}, "bot check"),
     ],
 )

@@ -71,14 +71,20 @@ class Proof:
             self._logout_note = LOGOUT_GOT.format(reply.summary)
 
     def _unclear(self, replies: list[Reply]) -> Finding | None:
-        unclear = [reply for reply in replies if not self._is_refusal(reply)]
-        return findings.NO_ANSWER.about(unclear[0].summary) if unclear else None
+        reply = next((reply for reply in replies if not self._is_refusal(reply)), None)
+        if reply is None:
+            return None
+        if self._is_familiar(reply) and not reply.is_outage and (key := reply.unmet_key(self._probe)):
+            return findings.RECIPE_DIFFERS.about(reply.summary, key)
+        return findings.NO_ANSWER.about(reply.summary)
 
     def _is_refusal(self, reply: Reply) -> bool:
         """A bare status could be a firewall's. It must look as the site's refusal did while the login still worked."""
         described = "signed_out_text" in self._probe or "signed_out_location" in self._probe
-        familiar = self._signed_out is not None and reply.shape == self._signed_out.shape
-        return reply.is_signed_out(self._probe) and (described or familiar)
+        return reply.is_signed_out(self._probe) and (described or self._is_familiar(reply))
+
+    def _is_familiar(self, reply: Reply) -> bool:
+        return self._signed_out is not None and reply.shape == self._signed_out.shape
 
     def _refreshable(self) -> Finding | None:
         if not self._refresh:

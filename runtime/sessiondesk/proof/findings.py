@@ -16,8 +16,8 @@ class Finding(NamedTuple):
         """No later check can add anything, so the credential can be forgotten."""
         return self.verdict in ("verified_gone", "unverifiable")
 
-    def about(self, subject: str) -> "Finding":
-        return self._replace(detail=self.detail.format(subject))
+    def about(self, *subjects: str) -> "Finding":
+        return self._replace(detail=self.detail.format(*subjects))
 
 
 GONE = Finding("verified_gone", gettext_noop("The login worked before logout, and the site refuses it now."))
@@ -44,6 +44,13 @@ NOT_SIGNED_IN = Finding(
 NO_CONTROL = Finding("inconclusive", gettext_noop("Before logout the probe got {}, without the signed-in text."))
 NO_ANSWER = Finding(
     "inconclusive", gettext_noop("After logout the probe got {}, which is not the site's signed-out answer.")
+)
+RECIPE_DIFFERS = Finding(
+    "inconclusive",
+    gettext_noop(
+        "After logout the probe got {}, as it does without a login, but that does not match the recipe's {}. "
+        "An admin should test the recipe."
+    ),
 )
 REFRESH_UNPROVED = Finding(
     "inconclusive", gettext_noop("The site refuses the old login, but its refresh token could not be checked.")

@@ -51,6 +51,10 @@ class Reply:
         return flagged or bool(BOT_CHECK_WORDS.search(f"{self.title} {last_segments}"))
 
     @property
+    def is_outage(self) -> bool:
+        return not self.status or self.status >= 500 or self.is_bot_check
+
+    @property
     def summary(self) -> str:
         """For a person to read. It quotes nothing from the site, whose words could hold a secret."""
         if not self.status:
@@ -67,13 +71,16 @@ class Reply:
         return self.status < 500 and self.shows(probe["signed_in_text"])
 
     def is_signed_out(self, probe: Mapping[str, Any]) -> bool:
-        return (
-            self.status in probe["signed_out_status"]
-            and self.shows(probe.get("signed_out_text", ""))
-            and probe.get("signed_out_location", "") in self.headers.get("Location", "")
-            and not self.is_signed_in(probe)
-            and not self.is_bot_check
-        )
+        return not (self.unmet_key(probe) or self.is_signed_in(probe) or self.is_bot_check)
+
+    def unmet_key(self, probe: Mapping[str, Any]) -> str | None:
+        """The first part of the recipe's signed-out answer that this reply lacks."""
+        met = {
+            "signed_out_status": self.status in probe["signed_out_status"],
+            "signed_out_text": self.shows(probe.get("signed_out_text", "")),
+            "signed_out_location": probe.get("signed_out_location", "") in self.headers.get("Location", ""),
+        }
+        return next((key for key in met if not met[key]), None)
 
 
 def dig(json_text: str, path: str) -> str:

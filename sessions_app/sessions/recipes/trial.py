@@ -61,8 +61,11 @@ def _judge(reply: Reply, probe: dict[str, object]) -> Check:
         return Check("failed", _("The probe page shows the signed-in text even without a login. Choose other text."))
     if reply.is_bot_check:
         return Check("failed", _("The probe page answered with a bot check."))
-    text = _("Without a login, the probe page answered with status %(status)d, but not as the recipe describes.")
-    return Check("failed", text % {"status": reply.status})
+    if reply.is_outage:
+        text = _("The probe page answered with a server error (status %(status)d).")
+    else:
+        text = _("Without a login, the probe page's answer (status %(status)d) does not match the recipe's %(key)s.")
+    return Check("failed", text % {"status": reply.status, "key": reply.unmet_key(probe)})
 
 
 def _beyond_reach(site: Site) -> Iterator[Check]:
