@@ -105,6 +105,30 @@ def test_after_looking_again_the_same_approval_starts(overtaken):
         assert overtaken.state == "running"
 
 
+def test_an_approval_that_a_new_rule_has_voided_holds_up_nothing(desk_server, task, identity, approve, tmp_path):
+    lease = task.lease("https://ruled.example", identity=identity, may="any_write")
+    (recipe := tmp_path / "ruled.toml").write_text('[[rules]]\npath = "/do"\nkind = "send_message"')
+
+    def write(on_wait):
+        details = {"method": "POST", "url": "https://ruled.example/do", "object": "ticket"}
+        return lease.action("other_write", **details, on_wait=on_wait, timeout=0)
+
+    def approve_then_add_rule(action):
+        approve(action)
+        desk_server.run("site", "add", "--tenant", "client", "ruled.example", "--recipe", recipe)
+
+    assert never_runs(write(approve_then_add_rule), errors.DetailsChanged).action.state == "cancelled"
+    with write(approve) as again:
+        assert (again.kind, again.state) == ("send_message", "running")
+
+
+def test_asking_anew_after_an_interruption_does_not_queue_behind_the_old_approval(lease, network, approve):
+    network.answer("/start", 409, json={"code": "stale_context", "detail": "The task was interrupted."})
+    old = never_runs(order(lease, on_wait=approve), errors.StaleContext).action
+    with order(lease, on_wait=approve, timeout=0):
+        assert old.state == "cancelled"
+
+
 def test_asking_anew_does_not_queue_behind_the_old_approval(overtaken, approve):
     with order(overtaken.lease, amount="EUR 99.00", on_wait=approve, timeout=0):
         assert overtaken.state == "cancelled"

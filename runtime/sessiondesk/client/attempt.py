@@ -10,7 +10,16 @@ from typing import TYPE_CHECKING, Any
 from sessiondesk.client.action import Action, OnWait, log
 from sessiondesk.client.operations import Block, D, operation
 from sessiondesk.client.wire import had_no_effect
-from sessiondesk.errors import AlreadyStarted, DeskError, NotApproved, ObjectBusy, ObjectChanged, Unreachable
+from sessiondesk.errors import (
+    AlreadyStarted,
+    DeskError,
+    DetailsChanged,
+    NotApproved,
+    ObjectBusy,
+    ObjectChanged,
+    StaleContext,
+    Unreachable,
+)
 
 if TYPE_CHECKING:
     from sessiondesk.client.lease import Lease
@@ -99,13 +108,13 @@ class Attempt(Action[D], Block[D]):
         return True
 
     async def _after_failed_start(self, error: DeskError) -> None:
-        if isinstance(error, ObjectChanged):
+        if isinstance(error, ObjectChanged | StaleContext):
             self.lease._overtaken[self._details["object"]] = self
         elif isinstance(error, NotApproved):
             await Action.refresh(self)
             await self._raise_if_stopped()
-        elif isinstance(error, Unreachable) and not had_no_effect(error):
-            await self._abandon()
+        elif isinstance(error, DetailsChanged) or (isinstance(error, Unreachable) and not had_no_effect(error)):
+            await self._abandon()  # it will never be used, and would hold up its queue
 
     async def _abandon(self) -> None:
         """The block will not run, though the desk may have started it. Free the object and spare the person a check."""
@@ -117,7 +126,7 @@ class Attempt(Action[D], Block[D]):
                 await Action.report(self, "failed")
 
     async def _withdraw_overtaken(self) -> None:
-        """Asking anew after `ObjectChanged` replaces the old approval, which would otherwise head the queue."""
+        """Asking anew after a second look replaces the old approval, which would otherwise head the queue."""
         old = self.lease._overtaken.pop(self._details["object"], None)
         if old and not old._started:
             log.info("Withdrawing action %s, which is being asked anew.", old.id)
