@@ -26,7 +26,7 @@ def heads_a_flow() -> Q:
     """An agent that keeps trying makes one flow, shown as its latest denial."""
     same = {name: OuterRef(name) for name in ("tenant", "owner", "identity", "session__site", "kind")}
     later = Action.unscoped.filter(Action.in_manual_flow(), pk__gt=OuterRef("pk"), **same)
-    return Action.in_manual_flow() & ~Exists(later)
+    return Action.in_manual_flow() & ~Q(Exists(later))
 
 
 def destination(action: Action) -> str:
