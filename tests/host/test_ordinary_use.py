@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.host.raw import raw_agent
+
 pytestmark = pytest.mark.browser
 
 
@@ -39,3 +41,11 @@ def test_large_and_odd_text_comes_back_unchanged(page):
 def test_the_agent_answers_its_own_dialog(page):
     page.once("dialog", lambda dialog: dialog.accept(f"{dialog.message}!"))
     assert page.evaluate("prompt('你好')") == "你好!"
+
+
+def test_closing_the_browser_is_answered_and_ends_only_that_connection(hosted):
+    _, lease = hosted.lease(hosted.shop().url)
+    for _ in range(2):
+        with raw_agent(lease) as agent:
+            assert agent.windows()
+            assert agent.send("Browser.close") == {}

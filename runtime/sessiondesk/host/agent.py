@@ -58,7 +58,11 @@ class AgentConnection:
             raise Refused("Session with given id not found.")
         if self.blocked:
             raise Refused(self.blocked)
-        if (result := await self._answer_here(method, params)) is not None:
+        if method == "Browser.close":  # Only this agent's connection closes. Others may share the browser.
+            self._outbox.put(envelope | {"result": {}})
+            self._outbox.flush()
+            await self._socket.close()
+        elif (result := await self._answer_here(method, params)) is not None:
             self._feed.put(envelope | {"result": result})
         else:
             params = self._scope.checked(method, params, session)
@@ -70,8 +74,4 @@ class AgentConnection:
             return {"targetId": (await self._browser.windows.open(self.lease, params.get("url") or "about:blank")).id}
         if method == "Target.getBrowserContexts":
             return {"browserContextIds": []}
-        if method == "Browser.close":
-            self._outbox.flush()
-            await self._socket.close()
-            return {}
         return {} if method in methods.ACKNOWLEDGED else None

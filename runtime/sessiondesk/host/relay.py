@@ -64,7 +64,7 @@ class Relay:
 
     async def _connect(self, tunnel: Tunnel, browser: StreamReader) -> None:
         site = await _first_to_answer(await self._route(*tunnel.destination), tunnel.destination[1])
-        tunnel.browser.write(CONNECTED if site else REFUSED)
+        _write(tunnel.browser, CONNECTED if site else REFUSED)
         if site:
             tunnel.answered_at = time.monotonic()
             await asyncio.gather(_pump(tunnel, browser, site[1]), _pump(tunnel, site[0], tunnel.browser))
@@ -72,7 +72,7 @@ class Relay:
 
 async def _handshake(reader: StreamReader, writer: StreamWriter) -> tuple[str, int]:
     await reader.readexactly((await reader.readexactly(2))[1])
-    writer.write(NO_AUTHENTICATION)
+    _write(writer, NO_AUTHENTICATION)
     if await reader.readexactly(4) != CONNECT_BY_NAME:
         raise ConnectionAbortedError
     host = await reader.readexactly((await reader.readexactly(1))[0])
@@ -90,6 +90,11 @@ async def _pump(tunnel: Tunnel, source: StreamReader, sink: StreamWriter) -> Non
     with suppress(OSError):
         while chunk := await source.read(2**18):
             tunnel.answered_at = time.monotonic() if sink is tunnel.browser else None
-            sink.write(chunk)
+            _write(sink, chunk)
             await sink.drain()
     sink.close()
+
+
+def _write(sink: StreamWriter, data: bytes) -> None:
+    if not sink.is_closing():  # uvloop would raise. The next read or drain ends the tunnel.
+        sink.write(data)
