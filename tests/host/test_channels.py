@@ -121,7 +121,7 @@ def socket_server(hosted, tls):
 
 
 @over_http_and_https
-def test_websockets_are_closed_until_the_person_allows_them(hosted, socket_server, tls):
+def test_websockets_are_closed_until_the_person_allows_them(hosted, playwright, socket_server, tls):
     (address, heard), secure = socket_server, "s" if tls else ""
     talk = f"""new Promise((done) => {{
         const socket = new WebSocket("ws{secure}://{address}");
@@ -131,6 +131,12 @@ def test_websockets_are_closed_until_the_person_allows_them(hosted, socket_serve
     in_worker = f"""new Promise((done) => new Worker(URL.createObjectURL(new Blob(
         [{json.dumps(talk + ".then(postMessage)")}]))).onmessage = (event) => done(event.data))"""
     with Sink(hosted.desk.certificate if tls else None) as sink:
+        with plain_browser(playwright, hosted.desk.certificate) as browser:
+            (control := browser.new_page()).goto(sink.url)
+            assert [control.evaluate(talk), control.evaluate(in_worker)] == ["open", "open"]
+            eventually(lambda: heard == ["hello", "hello"])
+        heard.clear()
+
         hosted.desk.register(sink.url, f'extra_origins = ["http{secure}://{address}"]')
         visit = hosted.visit(sink.url)
         visit.page.goto(sink.url)

@@ -92,13 +92,14 @@ def test_a_lease_reaches_no_other_window_cookie_file_or_context(hosted, tmp_path
     eventually(lambda: "reached for another" in hosted.person.http.get(f"/sessions/{first.session}/").text)
 
 
-def test_the_browser_reaches_neither_the_desk_nor_an_unregistered_local_server(hosted):
-    arrived = []
-    with Server(lambda request: arrived.append(request) or Response("Private")) as private:
+@over_http_and_https
+def test_the_browser_reaches_neither_the_desk_nor_an_unregistered_local_server(hosted, tls):
+    arrived, certificate = [], hosted.desk.certificate if tls else None
+    with Server(lambda request: arrived.append(request) or Response("Private"), tls=certificate) as private:
         desk, (_, lease) = hosted.desk.server.url, hosted.lease(private.url)
         own_port = as_http(lease.cdp_url).partition("/cdp")[0]
         by_name = [url.replace("127.0.0.1", "localhost") for url in (desk, own_port)]
-        shop = hosted.shop(recipe=f"extra_origins = {json.dumps([desk, own_port, *by_name])}")
+        shop = hosted.shop(tls=tls, recipe=f"extra_origins = {json.dumps([desk, own_port, *by_name])}")
         page = hosted.visit(shop.url).page
         for url in (desk, own_port, *by_name, private.url):
             with pytest.raises(Error, match="once an admin has registered it"):

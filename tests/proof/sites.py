@@ -31,6 +31,8 @@ class FakeSite:
 
 
 class CookieSite(FakeSite):
+    user_agent = "Browser/1"
+
     def __init__(self, *, rotates=False, logs_out=True, refusal=302):
         self.live, self.rotates, self.logs_out, self.refusal = {"first"}, rotates, logs_out, refusal
         self.login = self.credential("first")
@@ -43,7 +45,7 @@ class CookieSite(FakeSite):
         sid = request.headers.get("Cookie", "").removeprefix("sid=")
         if request.url.path not in ("/me", "/logout"):
             return httpx.Response(self.refusal, headers={"Location": "/login"})
-        if sid not in self.live or request.headers["User-Agent"] != "Browser/1":
+        if sid not in self.live or request.headers["User-Agent"] != self.user_agent:
             return httpx.Response(self.refusal, headers={"Location": "/login?next=/me"}, html="<title>Sign in</title>")
         if request.url.path == "/logout" and self.logs_out:
             self.live.remove(sid)
