@@ -7,31 +7,38 @@ import orjson
 
 from sessiondesk.addresses import Address
 from sessions_app.actions.classifier import Decision, Facts, classify
+from sessions_app.actions.kinds import Tier
+from sessions_app.actions.rules import read_rule
 from sessions_app.core.keys import fingerprint
 from sessions_app.core.text import fold
 from sessions_app.sessions.holders import Holder
 from sessions_app.sessions.models import Site
-from sessions_app.sessions.sites import registered_site, ruling_site
+from sessions_app.sessions.sites import covering_sites, ruling_site
 
 
 def classify_for_tenant(tenant_id: UUID, address: Address, facts: Facts, *, declared: str | None = None) -> Decision:
-    return classify(facts, declared=declared, rules=_rules_of(ruling_site(address, tenant_id=tenant_id)))
+    rules = _rules_at(address, tenant_id) or _rules_of(ruling_site(address, tenant_id=tenant_id))
+    return classify(facts, declared=declared, rules=rules)
 
 
 def classify_in_session(
     site: Site | Holder, address: Address, facts: Facts, *, declared: str | None = None, alone: bool = False
 ) -> Decision:
-    """By the rules of the registered site that covers the address; on an extra origin, by the session's site's too.
-
-    Since a session without a recipe opened, an admin may have registered its site under another name. `alone` says
-    that none has, which saves looking.
-    """
-    if address.origin == site.origin and (site.recipe or alone):
+    """`alone` says that no other site is registered on the domain of the session's own, which saves looking."""
+    if alone and address.origin == site.origin:
         return classify(facts, declared=declared, rules=_rules_of(site))
-    rules = _rules_of(registered_site(address, tenant_id=site.tenant_id))
+    rules = _rules_at(address, site.tenant_id)
     if address.origin in site.recipe.get("extra_origins", ()):
-        rules = [*rules, *_rules_of(site)]
+        rules += _rules_of(site)
     return classify(facts, declared=declared, rules=rules)
+
+
+def _rules_at(address: Address, tenant_id: UUID) -> list[dict[str, str]]:
+    """The nearest site's rules, and the denials of the others: registering a subdomain must not lift one."""
+    sites = covering_sites(address, tenant_id=tenant_id)
+    return [
+        rule for site in sites for rule in _rules_of(site) if site is sites[0] or read_rule(rule).tier is Tier.DENIED
+    ]
 
 
 def _rules_of(site: Site | Holder | None) -> list[dict[str, str]]:
@@ -53,8 +60,7 @@ class Ask:
     identity_provider: str = ""
 
     def decide(self, holder: Holder) -> Decision:
-        alone = not holder.domain_is_registered
-        return classify_in_session(holder, self.address, self.facts, declared=self.kind, alone=alone)
+        return classify_in_session(holder, self.address, self.facts, declared=self.kind, alone=holder.site_is_alone)
 
     def digest(self, holder: Holder, kind: str) -> str:
         """Everything that an approval covers. The context and the window may change between asking and starting."""

@@ -43,7 +43,7 @@ class Holder:
     site_id: UUID
     origin: str
     recipe: dict[str, Any]
-    domain_is_registered: bool  # Under this origin or another.
+    site_is_alone: bool  # No other site is registered on its domain.
     mode: str
     host_id: UUID | None
     site_tenant: str
@@ -137,7 +137,7 @@ def _holders(*, now: datetime, token_digest: str | None = None, lease_id: UUID |
         site_id=F("session__site_id"),
         origin=F("session__site__origin"),
         recipe=F("session__site__recipe"),
-        domain_is_registered=Exists(same_domain.filter(registered=True)),
+        site_is_alone=~Exists(same_domain.filter(registered=True).exclude(pk=OuterRef("session__site_id"))),
         mode=F("session__mode"),
         host_id=F("session__host_id"),
         site_tenant=F("session__site_tenant"),

@@ -44,9 +44,14 @@ def covers(origin: str, address: Address, *, extra_origins: Iterable[str] = ()) 
 
 
 def registered_site(address: Address, *, tenant_id: UUID) -> Site | None:
+    return next(iter(covering_sites(address, tenant_id=tenant_id)), None)
+
+
+def covering_sites(address: Address, *, tenant_id: UUID) -> list[Site]:
+    """The registered sites that cover the address, the nearest first."""
     registered = Site.unscoped.filter(tenant_id=tenant_id, domain=domain_of(address), registered=True)
     nearest_first = sorted(registered, key=lambda site: (site.origin != address.origin, len(site.origin)))
-    return next((site for site in nearest_first if covers(site.origin, address)), None)
+    return [site for site in nearest_first if covers(site.origin, address)]
 
 
 def ruling_site(address: Address, *, tenant_id: UUID) -> Site | None:

@@ -129,6 +129,18 @@ def test_a_rule_of_one_site_lowers_nothing_for_another_that_shares_its_extra_ori
     assert [ok(lease.post(path, **body))["tier"] for path in ("/actions", "/classify")] == ["serial"] * 2
 
 
+def test_registering_a_subdomain_lifts_no_denial_and_takes_over_no_other_rule(admin, owner):
+    parent = policy.register_site(actor=admin.actor, origin=SHOP)
+    for path, kind in [("/do", "change_autopay"), ("/find", "read_list")]:
+        policy.add_rule(actor=admin.actor, site_id=parent.pk, method="POST", path=path, kind=kind)
+    www = policy.register_site(actor=admin.actor, origin="https://www.shop.example", recipe_text="websockets = true")
+    for caller in (owner.agent, owner.agent.lease(www.origin)):
+        tiers = [
+            ok(caller.post("/classify", method="POST", url=www.origin + path))["tier"] for path in ("/do", "/find")
+        ]
+        assert tiers == ["denied", "serial"]
+
+
 def test_a_mistyped_tenant_is_answered_with_the_real_ones(admin):
     with pytest.raises(NotFound, match=r"no tenant called Acme-Ltd\. Short names on this desk: acme"):
         tenant_named("Acme-Ltd")
