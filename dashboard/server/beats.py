@@ -2,7 +2,7 @@ import asyncio
 import logging
 from contextlib import suppress
 
-from django.db import Error, close_old_connections
+from django.db import close_old_connections
 
 from dashboard.server.workers import Workers
 from sessions_app.recovery.heartbeat import usual_beats
@@ -23,6 +23,6 @@ async def write_beats(workers: Workers, until: asyncio.Event) -> None:
 def _write() -> None:
     try:
         usual_beats.write()
-    except Error as error:
+    except Exception as error:  # Whatever it is, the beats still to come depend on the loop going on.
         logger.warning("Cannot write down heartbeats: %s", error)
         close_old_connections()

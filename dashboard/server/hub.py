@@ -7,7 +7,7 @@ from collections import OrderedDict, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from django.db import Error, close_old_connections
+from django.db import close_old_connections
 
 from dashboard.server.workers import Workers
 from sessions_app.core.changes import Feed, announced
@@ -52,7 +52,7 @@ class Hub:
             self._nudged.clear()
             try:
                 self._wake(await self._workers.run(self._read))
-            except Error as error:
+            except Exception as error:  # Whatever it is, every waiter depends on this loop going on.
                 logger.warning("Cannot read the feed of changes: %s", error)
                 await asyncio.sleep(1)
             with suppress(TimeoutError):
