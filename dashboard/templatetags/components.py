@@ -137,9 +137,9 @@ def code(text: str, label: str) -> dict[str, str]:
     return {"text": text, "label": label}
 
 
-@register.inclusion_tag("components/pager.html")
-def pager(page: Page) -> dict[str, Page]:
-    return {"page": page}
+@register.simple_tag
+def pager(page: Page) -> str:
+    return render_to_string("components/pager.html", {"page": page}) if page.previous_url or page.next_url else ""
 
 
 @register.simple_tag

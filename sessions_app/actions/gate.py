@@ -23,6 +23,8 @@ from sessions_app.sessions.holders import Holder, locked, moves_expiry, touch
 from sessions_app.sessions.sites import redact
 from sessions_app.tenants.models import Tenant
 
+_BLANK = {field.attname: field.get_default() for field in Action._meta.concrete_fields}
+
 
 def ask_gate(holder: Holder, ask: Ask) -> Action:
     guards.require_unpaused(holder)
@@ -123,6 +125,6 @@ def _store(row: dict[str, Any], holder: Holder) -> Action:
 
 
 def _as_stored(row: dict[str, Any]) -> Action:
-    action = Action(**row)
+    action = Action(*(_BLANK | row).values())  # By position, which spares looking up each default.
     action.current = action.state
     return action

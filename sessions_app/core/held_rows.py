@@ -12,7 +12,7 @@ from typing import Any
 from django.db import connections
 from django.db.models import Model
 
-from sessions_app.core.inserts import insert
+from sessions_app.core.inserts import insert, is_one_statement
 from sessions_app.core.transactions import one_write, writing
 
 HeldRows = list[tuple[type[Model], dict[str, Any]]]
@@ -44,5 +44,5 @@ def store(held: HeldRows) -> None:
     for model, row in held:
         alike[model, tuple(row)].append(row)
     for (model, _), rows in alike.items():
-        with one_write() if len(rows) == 1 else writing():
+        with one_write() if is_one_statement(rows) else writing():
             insert(model, rows)

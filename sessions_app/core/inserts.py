@@ -20,6 +20,11 @@ def insert(model: type[Model], rows: list[dict[str, Any]], *, skip_duplicates: b
     return _plan(model, tuple(rows[0]), skip_duplicates).run(rows) if rows else 0
 
 
+def is_one_statement(rows: list[dict[str, Any]]) -> bool:
+    """Whether `insert` stores all of these or none by itself, as PostgreSQL's COPY does."""
+    return len(rows) == 1 or connections["default"].vendor == "postgresql"
+
+
 class _Plan:
     def __init__(self, model: type[Model], names: tuple[str, ...], skip_duplicates: bool) -> None:
         database, meta = connections["default"], model._meta

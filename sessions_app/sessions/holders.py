@@ -19,7 +19,7 @@ from sessions_app.tenants.people import lock_people
 
 LATE_AFTER = timedelta(minutes=1)
 # Activity moves the expiry in steps no finer than this, so that a burst of actions costs one write.
-EXPIRY_STEP = timedelta(seconds=1)
+EXPIRY_STEP = timedelta(seconds=5)
 
 
 @dataclass(slots=True)

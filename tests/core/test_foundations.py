@@ -1,3 +1,4 @@
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -41,3 +42,10 @@ def test_the_feed_finds_a_change_that_committed_out_of_order(db):
     assert feed.read() == {"a", "c", "d"}
     Change.objects.create(pk=2, ids="b")
     assert [feed.read(), feed.read()] == [{"b"}, set()]
+
+
+@pytest.mark.parametrize("moment", ["2027-01-04T17:18:14", "2027-06-30T23:59:59.12", "0999-01-01T00:00:00.000001"])
+def test_a_time_comes_back_as_it_was_stored(db, moment):
+    stored = datetime.fromisoformat(moment).replace(tzinfo=UTC)
+    read = Change.objects.get(pk=Change.objects.create(at=stored).pk).at
+    assert (read, read.tzinfo) == (stored, UTC)
