@@ -79,7 +79,7 @@ def _load(page: Page, url: str) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--rounds", type=int, default=13)
     rounds = parser.parse_args().rounds
     with ExitStack() as stack:
         desk = stack.enter_context(hosted_desk_in(Path(stack.enter_context(tempfile.TemporaryDirectory()))))
