@@ -125,6 +125,7 @@ def _store(row: dict[str, Any], holder: Holder) -> Action:
 
 
 def _as_stored(row: dict[str, Any]) -> Action:
-    action = Action(*(_BLANK | row).values())  # By position, which spares looking up each default.
+    whole = _BLANK | row  # Spares the model looking up each default.
+    action = Action.from_db("default", whole.keys(), list(whole.values()))
     action.current = action.state
     return action
