@@ -29,11 +29,14 @@ def wheel(tmp_path_factory):
 
 
 @pytest.mark.interop
-def test_beside_browser_use_it_adds_itself_and_changes_no_pin(wheel):
+@pytest.mark.parametrize(("extras", "brought"), [("mcp", set()), ("host,mcp", {"uvloop"})])
+def test_beside_browser_use_it_adds_itself_and_changes_no_pin(wheel, extras, brought):
     install = [BROWSER_USE, "-m", "pip", "install", "--dry-run", "--quiet", "--report", "-"]
-    plan = json.loads(output(*install, "browser-use", f"{wheel}[host,mcp]"))
+    plan = json.loads(output(*install, "browser-use", f"{wheel}[{extras}]"))
+    present = {each["name"] for each in json.loads(output(BROWSER_USE, "-m", "pip", "list", "--format=json"))}
 
-    assert [each["metadata"]["name"] for each in plan["install"]] == ["sessiondesk-runtime"]
+    assert {each["metadata"]["name"] for each in plan["install"]} == {"sessiondesk-runtime", *brought}
+    assert not brought & present
 
 
 @pytest.mark.interop
