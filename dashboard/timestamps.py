@@ -1,4 +1,4 @@
-"""PostgreSQL's times, read by one C call. Django's own loader is in Python, and costs a list a tenth of its time."""
+"""PostgreSQL's times, read by one C call. Django's own loader is in Python, and runs for every row."""
 
 from datetime import UTC, datetime
 

@@ -112,5 +112,5 @@ class Calls:
 
 
 def _ends_at(began: float, seconds: float) -> float:
-    """Polls run out on a common tick. They then come back together, which costs half as much as one by one."""
+    """Polls run out on a common tick. They then come back together, and one wake-up serves many."""
     return math.ceil((began + seconds) / TICK) * TICK
